@@ -1,0 +1,42 @@
+//! Tells a key that the provider discards from one that may be newer than these rules.
+
+use super::shape::{Api, Fields, Form};
+
+pub(super) enum Stray {
+    Misspelt(&'static str),
+    Misplaced(&'static str),
+    Inside(&'static str),
+    /// The type will never have another key.
+    Foreign,
+}
+
+fn letters(key: &str) -> String {
+    key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// Why a key that is not among `fields` is certainly discarded.
+pub(super) fn stray(key: &str, fields: &Fields, api: &Api) -> Option<Stray> {
+    // Go folds a few other letters onto ASCII ones, so such a key may be valid after all.
+    if key.contains(['\u{17f}', '\u{212a}']) {
+        return None;
+    }
+    let written = letters(key);
+    let is_written = |name: &str| letters(name) == written;
+    let most_typos = match written.len() {
+        0..4 | 40.. => 0,
+        4..9 => 1,
+        _ => 2,
+    };
+    let names = || fields.known.iter().map(|field| field.0);
+    let typos = |name: &str| strsim::osa_distance(&letters(name), &written);
+    let holds_it = |form: &Form| matches!(form, Form::Struct(inner) if inner.known.iter().any(|field| is_written(field.0)));
+    (names().find(|name| is_written(name)).map(Stray::Misspelt))
+        .or_else(|| {
+            api.misplaced.iter().find(|(keys, _)| keys.split(' ').any(is_written)).map(|(_, home)| Stray::Misplaced(home))
+        })
+        .or_else(|| {
+            names().filter(|name| most_typos > 0 && typos(name) <= most_typos).min_by_key(|name| typos(name)).map(Stray::Misspelt)
+        })
+        .or_else(|| fields.known.iter().find(|field| holds_it(&field.1.form)).map(|field| Stray::Inside(field.0)))
+        .or(api.closed.then_some(Stray::Foreign))
+}

@@ -1,0 +1,239 @@
+//! Describes an attribute as data: what it holds, and the normalizers and checks that apply to it.
+
+use super::general::{COMPUTED, NO_LONGER_SET};
+use super::{Difference, Flag, Rule, Site};
+use crate::plan::Action;
+use crate::plan::value::Value;
+
+/// What a normalizer makes of two values that differ.
+pub enum Ruling {
+    By(&'static Rule),
+    /// A difference that the normalizer has put in its own words.
+    As(Box<Difference>),
+}
+
+impl From<Difference> for Ruling {
+    fn from(difference: Difference) -> Self {
+        Self::As(Box::new(difference))
+    }
+}
+
+type Normalizer = Box<dyn Fn(&Site) -> Option<Ruling> + Send + Sync>;
+type Check = Box<dyn Fn(&Site, &mut Vec<Flag>) + Send + Sync>;
+/// Rules on the members that share one name, given those of each side.
+pub type Repeats = fn(&[&Value], &[&Value]) -> Option<&'static Rule>;
+
+pub struct Shape {
+    pub(super) form: Form,
+    /// Tried in order; the first ruling stands.
+    pub(super) normalizers: Vec<Normalizer>,
+    pub(super) checks: Vec<Check>,
+    /// The rule by which it is the same empty as absent.
+    pub(super) empty: Option<&'static Rule>,
+    pub(super) is_inspected: bool,
+}
+
+pub(super) enum Form {
+    /// Compared as it stands, all the way down.
+    Plain,
+    Struct(Fields),
+    /// A Terraform block of which there is at most one.
+    Block(Box<Shape>),
+    Map(Box<Shape>),
+    List(List),
+    /// JSON in a string.
+    Json(Box<Shape>),
+    /// A shape that holds itself, or that a normalizer needs too.
+    Shared(fn() -> &'static Shape),
+}
+
+pub(super) struct Fields {
+    pub known: Vec<(&'static str, Shape)>,
+    pub api: Option<Api>,
+}
+
+/// An object that the provider decodes into an API type: its keys match in any case, and others are discarded.
+pub struct Api {
+    pub case: &'static Rule,
+    /// No other key will ever be valid.
+    pub closed: bool,
+    /// AWS's spelling comes back, and the provider takes any other for a change.
+    pub case_recurs: bool,
+    /// Keys that belong elsewhere, separated by spaces, and where they belong.
+    pub misplaced: &'static [(&'static str, &'static str)],
+}
+
+pub(super) struct List {
+    pub member: Box<Shape>,
+    pub identity: Identity,
+    /// The rule for the same members in another order. Terraform's sets need none.
+    pub reordered: Option<&'static Rule>,
+    pub repeats: Option<Repeats>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Identity {
+    Position,
+    /// By a field. If `loose`, a member that is left over on each side is one whose field changed.
+    Field {
+        name: &'static str,
+        loose: bool,
+    },
+    Itself {
+        any_case: bool,
+    },
+}
+
+fn shape(form: Form) -> Shape {
+    Shape { form, normalizers: Vec::new(), checks: Vec::new(), empty: None, is_inspected: true }
+}
+
+fn list_of(member: Shape, identity: Identity) -> Shape {
+    shape(Form::List(List { member: Box::new(member), identity, reordered: None, repeats: None }))
+}
+
+pub fn plain() -> Shape {
+    shape(Form::Plain)
+}
+
+/// A Terraform resource or block. Attributes that are not listed are [`plain`].
+pub fn attributes(known: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+    shape(Form::Struct(Fields { known: known.into_iter().collect(), api: None }))
+}
+
+pub fn block(known: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+    shape(Form::Block(Box::new(attributes(known))))
+}
+
+/// Every valid key is listed: the [`plain`] ones in `plain_keys`, separated by spaces.
+pub fn api(api: Api, plain_keys: &'static str, described: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+    let known = plain_keys.split_whitespace().map(|key| (key, plain())).chain(described).collect();
+    shape(Form::Struct(Fields { known, api: Some(api) }))
+}
+
+/// The user's own keys, whose case matters.
+pub fn map(value: Shape) -> Shape {
+    shape(Form::Map(Box::new(value)))
+}
+
+pub fn json(root: Shape) -> Shape {
+    shape(Form::Json(Box::new(root)))
+}
+
+pub fn shared(get: fn() -> &'static Shape) -> Shape {
+    shape(Form::Shared(get))
+}
+
+pub fn ordered(member: Shape) -> Shape {
+    list_of(member, Identity::Position)
+}
+
+/// Members are matched by a field, and their order means nothing unless [`Shape::reordered`] says so.
+pub fn keyed(name: &'static str, member: Shape) -> Shape {
+    list_of(member, Identity::Field { name, loose: false })
+}
+
+/// Like [`keyed`], for a field that is also a setting, such as a port.
+pub fn loosely_keyed(name: &'static str, member: Shape) -> Shape {
+    list_of(member, Identity::Field { name, loose: true })
+}
+
+pub fn set() -> Shape {
+    list_of(plain(), Identity::Itself { any_case: false })
+}
+
+pub fn set_in_any_case(rule: &'static Rule) -> Shape {
+    list_of(plain().any_case(rule), Identity::Itself { any_case: true })
+}
+
+/// Only ever reported by AWS.
+pub fn computed() -> Shape {
+    plain().when(&COMPUTED, |_| true)
+}
+
+impl Shape {
+    pub fn judged_by(mut self, normalizer: impl Fn(&Site) -> Option<Ruling> + Send + Sync + 'static) -> Self {
+        self.normalizers.push(Box::new(normalizer));
+        self
+    }
+
+    pub fn when(self, rule: &'static Rule, applies: impl Fn(&Site) -> bool + Send + Sync + 'static) -> Self {
+        self.judged_by(move |site| applies(site).then_some(Ruling::By(rule)))
+    }
+
+    pub fn defaults_to(self, default: impl Into<Value>, rule: &'static Rule) -> Self {
+        self.defaults_where(default, rule, |_| true)
+    }
+
+    pub fn defaults_where(self, default: impl Into<Value>, rule: &'static Rule, holds: fn(&Site) -> bool) -> Self {
+        let default = default.into();
+        self.when(rule, move |site| site.lone().is_some_and(|(value, _)| *value == default) && holds(site))
+    }
+
+    /// Two strings are the same if they have the same meaning, and both have one.
+    pub fn same_meaning<T: PartialEq + 'static>(self, rule: &'static Rule, meaning: fn(&str) -> Option<T>) -> Self {
+        self.when(rule, move |site| {
+            site.texts().is_some_and(|(before, after)| meaning(before).is_some_and(|meant| Some(meant) == meaning(after)))
+        })
+    }
+
+    pub fn any_case(self, rule: &'static Rule) -> Self {
+        self.same_meaning(rule, |text| Some(text.to_ascii_lowercase()))
+    }
+
+    /// For an object, empty means that each of its fields is the same as absent.
+    pub fn empty_is_absent(mut self, rule: &'static Rule) -> Self {
+        self.empty = Some(rule);
+        self
+    }
+
+    /// AWS chooses it when it is not given, so it turns unknown on a replacement.
+    /// That is noise unless somebody had chosen the old value.
+    pub fn filled_in(self, was_chosen: fn(&Site) -> bool) -> Self {
+        self.judged_by(move |site| {
+            let is_left_to_aws = site.after.is_unknown() && site.resource.action != Action::Update && !site.is_forced();
+            is_left_to_aws
+                .then(|| Ruling::By(if !site.before.is_empty() && was_chosen(site) { &NO_LONGER_SET } else { &COMPUTED }))
+        })
+    }
+
+    pub fn reordered(self, rule: &'static Rule) -> Self {
+        self.with_list(|list| list.reordered = Some(rule))
+    }
+
+    pub fn repeats(self, repeats: Repeats) -> Self {
+        self.with_list(|list| list.repeats = Some(repeats))
+    }
+
+    fn with_list(mut self, edit: impl FnOnce(&mut List)) -> Self {
+        let Form::List(list) = &mut self.form else { unreachable!("only a list has members") };
+        edit(list);
+        self
+    }
+
+    /// Looks at what is about to be sent. On the resource's own shape it runs for every action.
+    pub fn checked_by(mut self, check: impl Fn(&Site, &mut Vec<Flag>) + Send + Sync + 'static) -> Self {
+        self.checks.push(Box::new(check));
+        self
+    }
+
+    /// For an attribute whose flags one of the resource's own checks raises.
+    pub fn uninspected(mut self) -> Self {
+        self.is_inspected = false;
+        self
+    }
+
+    /// Flags as perpetual a value for which AWS will return the other one that `returned` gives.
+    pub fn returned_as(self, rule: &'static Rule, returned: fn(&Site) -> Option<Value>) -> Self {
+        self.checked_by(move |site, flags| {
+            let returned = returned(site).filter(|returned| returned != site.after && !site.after.is_unknown());
+            flags.extend(returned.map(|returned| Flag::perpetual(site.with(&returned, site.after).difference(Some(rule)))));
+        })
+    }
+}
+
+impl Fields {
+    pub fn position(&self, key: &str) -> Option<usize> {
+        self.known.iter().position(|(name, _)| if self.api.is_some() { name.eq_ignore_ascii_case(key) } else { *name == key })
+    }
+}

@@ -1,0 +1,181 @@
+//! The two-sided walk, which finds the differences.
+
+use super::general::{JSON_LAYOUT, KEY_IGNORED, KEY_REPEATED, KEY_UNRECOGNISED, KNOWN_AFTER_APPLY, NOT_VISIBLE, UNSET};
+use super::shape::{Api, Fields, Form, Identity, List, Ruling, Shape, plain};
+use super::site::{Site, Via};
+use super::{Difference, Edit, Kind, Rule, keys};
+use crate::plan::value::{ABSENT, Value, side_by_side};
+use std::sync::LazyLock;
+
+static PLAIN: LazyLock<Shape> = LazyLock::new(plain);
+static PLAIN_LIST: LazyLock<List> =
+    LazyLock::new(|| List { member: Box::new(plain()), identity: Identity::Position, reordered: None, repeats: None });
+
+pub(super) struct Walk {
+    pub found: Vec<Difference>,
+    keeps_noise: bool,
+}
+
+pub fn differences(site: &Site, shape: &Shape, keeps_noise: bool) -> Vec<Difference> {
+    let mut walk = Walk { found: Vec::new(), keeps_noise };
+    walk.compare(site, shape);
+    walk.found
+}
+
+impl Site<'_> {
+    /// Every difference here is spurious.
+    pub fn is_equivalent(&self, shape: &Shape) -> bool {
+        differences(self, shape, false).iter().all(|difference| difference.kind() == Kind::Spurious)
+    }
+}
+
+impl Walk {
+    pub fn report(&mut self, site: &Site, rule: &'static Rule) {
+        if self.keeps_noise || !rule.noise {
+            self.found.push(site.difference(Some(rule)));
+        }
+    }
+
+    pub fn compare(&mut self, site: &Site, shape: &Shape) {
+        let Site { before, after, .. } = *site;
+        if before == after {
+            return;
+        }
+        if before.is_unknown() {
+            let withheld = before.described("(withheld)");
+            return self.report(&site.with(&withheld, &withheld), &NOT_VISIBLE);
+        }
+        match shape.normalizers.iter().find_map(|normalizer| normalizer(site)) {
+            Some(Ruling::By(rule)) => return self.report(site, rule),
+            Some(Ruling::As(difference)) => return self.found.push(*difference),
+            None if after.is_unknown() => return self.report(site, &KNOWN_AFTER_APPLY),
+            None => {}
+        }
+        // A map's key or a list's member is there or not, whatever it holds.
+        let is_membership =
+            !matches!(site.via, Via::Field(_) | Via::Block | Via::Document) && (before.is_absent() || after.is_absent());
+        if !is_membership && site.is_blank(before) && site.is_blank(after) {
+            let rule = shape.empty.filter(|rule| rule.kind == Kind::Spurious).unwrap_or(&JSON_LAYOUT);
+            return self.report(site, if site.in_document { rule } else { &UNSET });
+        }
+        if is_membership || !self.descend(site, shape) {
+            self.found.push(site.difference(None));
+        }
+    }
+
+    /// False where the two values cannot be compared part by part.
+    fn descend(&mut self, site: &Site, shape: &Shape) -> bool {
+        let both = |is_form: fn(&Value) -> bool| site.sides().into_iter().all(is_form);
+        let both_or_unset = |is_form: fn(&Value) -> bool| site.sides().iter().all(|side| is_form(side) || side.is_unset());
+        let start = self.found.len();
+        match &shape.form {
+            Form::Shared(get) => self.compare(site, get()),
+            Form::Json(root) => return self.documents(site, root),
+            Form::Plain if both(Value::is_object) => self.entries(site, shape),
+            Form::Plain if both(Value::is_list) => self.list(site, &PLAIN_LIST),
+            Form::Map(value) if both_or_unset(Value::is_object) => self.entries(site, value),
+            Form::Block(inner) if both(|side| side.items().len() == 1) => {
+                self.compare(&site.child(Via::Block, &site.before.items()[0], &site.after.items()[0]), inner);
+            }
+            Form::List(list) if both_or_unset(Value::is_list) => {
+                let is_whole = matches!(list.identity, Identity::Position) && site.before.is_empty() != site.after.is_empty();
+                if is_whole && matches!(list.member.form, Form::Plain) {
+                    return false;
+                }
+                self.list(site, list);
+            }
+            Form::Struct(fields) if both(Value::is_object) || (shape.empty.is_some() && both_or_unset(Value::is_object)) => {
+                self.fields(site, fields)
+            }
+            _ => return false,
+        }
+        if site.in_document && !matches!(shape.form, Form::Shared(_)) && site.sides().iter().any(|side| side.is_unset()) {
+            return self.presence(site, shape, start);
+        }
+        true
+    }
+
+    /// One side lacks a list or an object. If nothing in the other counted, its being there is the difference.
+    fn presence(&mut self, site: &Site, shape: &Shape, start: usize) -> bool {
+        let inside = &self.found[start..];
+        if inside.iter().any(|difference| difference.kind() != Kind::Spurious) {
+            return true;
+        }
+        let Some(rule) = shape.empty else { return false };
+        if inside.is_empty() || rule.kind != Kind::Spurious {
+            self.report(site, rule);
+        }
+        true
+    }
+
+    fn documents(&mut self, site: &Site, root: &Shape) -> bool {
+        let [Some(before), Some(after)] = site.sides().map(|side| side.document().or(side.is_empty().then_some(&ABSENT))) else {
+            return false;
+        };
+        let start = self.found.len();
+        self.compare(&site.child(Via::Document, before, after), root);
+        if self.found.len() == start {
+            self.found.push(site.difference(Some(&JSON_LAYOUT)).mended_by(Edit::Prose));
+        }
+        true
+    }
+
+    fn entries(&mut self, site: &Site, value: &Shape) {
+        for (key, before, after) in side_by_side(site.before, site.after) {
+            self.compare(&site.child(Via::Key(key), before, after), value);
+        }
+    }
+
+    fn fields(&mut self, site: &Site, fields: &Fields) {
+        if let Some(api) = &fields.api {
+            return self.api_fields(site, fields, api);
+        }
+        for (name, before, after) in side_by_side(site.before, site.after).filter(|(_, before, after)| before != after) {
+            let shape = fields.position(name).map_or(&*PLAIN, |at| &fields.known[at].1);
+            self.compare(&site.child(Via::Field(name), before, after), shape);
+        }
+    }
+
+    fn api_fields(&mut self, site: &Site, fields: &Fields, api: &Api) {
+        let mut written: Vec<_> = side_by_side(site.before, site.after)
+            .map(|(key, before, after)| (fields.position(key), key, [before, after]))
+            .collect();
+        written.sort_by_key(|entry| entry.0);
+        for spellings in written.chunk_by(|a, b| a.0.is_some() && a.0 == b.0) {
+            if spellings.iter().all(|(_, _, [before, after])| before == after) {
+                continue;
+            }
+            let (position, key, [before, after]) = spellings[0];
+            let Some((name, shape)) = position.map(|at| &fields.known[at]) else {
+                self.unlisted_key(&site.child(Via::Key(key), before, after), fields, api);
+                continue;
+            };
+            let on_side = |side: usize| {
+                spellings.iter().filter(move |entry| !entry.2[side].is_absent()).map(move |entry| (entry.1, entry.2[side]))
+            };
+            let [old, new] = [0, 1].map(|side| on_side(side).next_back());
+            let field = site.child(Via::Field(name), old.map_or(&ABSENT, |old| old.1), new.map_or(&ABSENT, |new| new.1));
+            if (0..2).any(|side| on_side(side).count() > 1) {
+                self.report(&field, &KEY_REPEATED);
+                continue;
+            }
+            if let Some((old, new)) = old.zip(new).filter(|(old, new)| old.0 != new.0) {
+                self.found.push(field.difference_of_spelling(api.case, old.0, new.0));
+            }
+            self.compare(&field, shape);
+        }
+    }
+
+    fn unlisted_key(&mut self, site: &Site, fields: &Fields, api: &Api) {
+        // What AWS returned is a key that the provider knows.
+        if !site.before.is_absent() && !api.closed {
+            self.compare(site, &PLAIN);
+        } else if site.after.is_unset() && site.before.is_unset() {
+            self.report(site, &JSON_LAYOUT);
+        } else if keys::stray(site.name(), fields, api).is_some() {
+            self.found.push(site.difference(Some(&KEY_IGNORED)).mended_by(Edit::Prose));
+        } else {
+            self.report(site, &KEY_UNRECOGNISED);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Finds files, decodes them, splits them into documents, and refuses what is not a plan.
+
+mod find;
+mod not_a_plan;
+mod read;
+mod split;
+
+pub use find::{Input, find};
+pub use read::{Bytes, read_small};
+pub use split::plans_in;
+
+/// Why some input gave no plan to judge.
+pub struct Refusal {
+    /// The cause and the next step, as whole sentences.
+    pub message: String,
+    pub in_folder: InFolder,
+}
+
+/// What becomes of a refusal for a file that was only found in a folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InFolder {
+    Error,
+    /// It comes from Terraform, so somebody may have meant it for a plan.
+    Warning,
+    PassOver,
+}
+
+impl Refusal {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), in_folder: InFolder::Error }
+    }
+}

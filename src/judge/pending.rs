@@ -1,0 +1,157 @@
+//! Finds the changes that a reference leads to.
+
+use super::Judged;
+use super::origins::OpenValue;
+use crate::plan::address::{Address, in_modules};
+use crate::plan::references::Target;
+use crate::plan::{Action, Plan, ResourceChange};
+use crate::prose::{code, first_few};
+use std::collections::{HashMap, HashSet};
+
+type Changes<'a> = HashMap<String, Vec<&'a ResourceChange<'a>>>;
+
+pub struct Pending<'a> {
+    plan: &'a Plan<'a>,
+    /// The changes that leave something unknown, by their address in the configuration.
+    changes: Changes<'a>,
+    /// Deferred data sources, by their module in the configuration.
+    reads: Changes<'a>,
+    /// Verdicts on replacements and renames, by the address that references use.
+    by_address: HashMap<&'a str, usize>,
+    by_identity: HashMap<(String, String), Vec<(&'a str, usize)>>,
+}
+
+/// A judged resource that an unknown value comes from.
+#[derive(Clone, Copy)]
+pub struct Leader {
+    pub at: usize,
+    /// The old value was the leader's own id, and nothing else feeds it, so no edit can hide in it.
+    pub is_exact: bool,
+}
+
+fn within<'a, 'b>(changes: &'b Changes<'a>, target: &'b Target) -> impl Iterator<Item = &'a ResourceChange<'a>> + 'b {
+    let changes = changes.get(&target.in_configuration).map_or(&[][..], Vec::as_slice);
+    let first = changes.partition_point(|change| *change.address < *target.prefix);
+    changes[first..].iter().copied().take_while(|change| target.covers(&change.address))
+}
+
+impl<'a> Pending<'a> {
+    pub fn new(plan: &'a Plan<'a>, judged: &[Judged<'a>]) -> Self {
+        let open = judged.iter().filter_map(|judged| judged.verdict.as_ref()).flat_map(|draft| &draft.open);
+        let types: HashSet<&str> = open.flat_map(|value| &value.trail.targets).map(Target::type_name).collect();
+        let mut pending = Self {
+            plan,
+            changes: Changes::new(),
+            reads: Changes::new(),
+            by_address: HashMap::new(),
+            by_identity: HashMap::new(),
+        };
+        for change in plan.changes() {
+            let leaves_unknowns = || {
+                !matches!(change.action(), Some(Action::NoOp | Action::Delete))
+                    && change.change.after_unknown.is_some_and(|mask| mask.get().contains("true"))
+            };
+            if types.contains(change.type_name.as_str()) && leaves_unknowns() {
+                pending.changes.entry(Address::parse(&change.address).in_configuration()).or_default().push(change);
+            }
+            if change.action() == Some(Action::Read) {
+                pending.reads.entry(in_modules(&Address::parse(&change.address).module_names(), "")).or_default().push(change);
+            }
+        }
+        pending
+            .changes
+            .values_mut()
+            .chain(pending.reads.values_mut())
+            .for_each(|changes| changes.sort_by_key(|change| &change.address));
+        for (at, judged) in judged
+            .iter()
+            .enumerate()
+            .filter(|(_, judged)| judged.rules.is_some() && types.contains(judged.change.type_name.as_str()))
+        {
+            let address = judged.twin.or(Some(&*judged.change.address).filter(|_| judged.action == Action::Replace));
+            if let Some((address, draft)) = address.zip(judged.verdict.as_ref()) {
+                pending.by_address.insert(address, at);
+                for identity in crate::prose::distinct(&draft.identities) {
+                    pending
+                        .by_identity
+                        .entry((Address::parse(address).in_configuration(), identity.to_string()))
+                        .or_default()
+                        .push((address, at));
+                }
+            }
+        }
+        pending.by_identity.values_mut().for_each(|leaders| leaders.sort_unstable());
+        pending
+    }
+
+    pub fn leader(&self, value: &OpenValue) -> Option<Leader> {
+        if !value.trail.dead_ends.is_empty() {
+            return None;
+        }
+        let feeding: Vec<&Target> =
+            value.trail.targets.iter().filter(|target| within(&self.changes, target).next().is_some()).collect();
+        let exact = || {
+            let target = feeding.first().filter(|first| feeding.iter().all(|other| other == *first))?;
+            let leaders = self.by_identity.get(&(target.in_configuration.clone(), value.before.as_ref()?.to_string()))?;
+            let mut covered = leaders[leaders.partition_point(|leader| *leader.0 < *target.prefix)..]
+                .iter()
+                .take_while(|leader| target.covers(leader.0));
+            covered.next().filter(|_| covered.next().is_none()).map(|leader| Leader { at: leader.1, is_exact: true })
+        };
+        let only_change = |target: &&Target| {
+            let mut changes = within(&self.changes, target);
+            let only = changes.next().filter(|_| changes.next().is_none())?;
+            Some(Leader { at: *self.by_address.get(&*only.address)?, is_exact: false })
+        };
+        exact().or_else(|| feeding.iter().find_map(only_change))
+    }
+
+    /// Where an unknown value comes from, as far as the plan shows.
+    pub fn origin(&self, value: &OpenValue) -> Option<String> {
+        let sources: Vec<_> = value.trail.targets.iter().flat_map(|target| within(&self.changes, target).take(2)).collect();
+        let deferred =
+            |read: &ResourceChange| format!("{} is not read until apply{}", code(&read.address), self.why_deferred(read));
+        if let Some(read) = sources.iter().find(|source| source.action() == Some(Action::Read)) {
+            return Some(format!("Not your edit: {} is unknown because {}.", value.place, deferred(read)));
+        }
+        let with_action = |source: &&ResourceChange| {
+            let action = match source.action() {
+                Some(Action::Create) => "created",
+                Some(Action::Replace) => "replaced",
+                _ => "updated",
+            };
+            format!("{} (being {action})", code(&source.address))
+        };
+        if !sources.is_empty() {
+            return Some(format!(
+                "{} depends on {}.",
+                value.place,
+                first_few(crate::prose::distinct(sources.iter().map(with_action)), 3)
+            ));
+        }
+        let read = value.trail.dead_ends.iter().find_map(|module| within(&self.reads, module).next())?;
+        Some(format!("Probably not your edit: {} is built in a module whose {}.", value.place, deferred(read)))
+    }
+
+    fn why_deferred(&self, read: &ResourceChange) -> String {
+        let address = Address::parse(&read.address);
+        let calls = self
+            .plan
+            .configuration
+            .as_ref()
+            .map(|configuration| configuration.calls(&address.module_names()))
+            .unwrap_or_default();
+        let waiting = calls
+            .iter()
+            .position(|call| !call.depends_on.is_empty())
+            .filter(|_| read.action_reason != Some("read_because_config_unknown"));
+        let explain = |at: usize| {
+            format!(
+                ", since {} has `depends_on` on {}",
+                code(address.module_at(at + 1)),
+                first_few(calls[at].depends_on.iter().map(code), 3)
+            )
+        };
+        waiting.map(explain).unwrap_or_default()
+    }
+}

@@ -1,0 +1,82 @@
+//! Reasons for a verdict that lie outside the resource's own values.
+
+use crate::compare::{Rule, rules};
+
+pub fn of_replacement(action_reason: Option<&str>) -> Option<&'static Rule> {
+    match action_reason? {
+        "replace_because_cannot_update" => None,
+        "replace_because_tainted" => Some(&TAINTED),
+        "replace_by_request" => Some(&REQUESTED),
+        "replace_by_triggers" => Some(&TRIGGERED),
+        _ => Some(&UNFAMILIAR),
+    }
+}
+
+rules! {
+    TAINTED = "replace-tainted", Real {
+        summary: "It is tainted, so it is replaced whatever its values.",
+        example: "A create failed halfway, or somebody ran `terraform taint`.",
+        reason: "Terraform replaces a tainted object without asking the provider.",
+        near_miss: "The same resource, untainted, is judged by its values.",
+        fix: "If the object is sound, run `terraform untaint`.",
+        evidence: "The plan's `action_reason` is `replace_because_tainted`.",
+    }
+    pub REQUESTED = "replace-requested", Real {
+        summary: "It was asked for with `-replace`.",
+        example: "`terraform plan -replace=aws_emr_cluster.etl`.",
+        reason: "Somebody asked for it, so neither it nor what follows from it counts as a teardown.",
+        near_miss: "A dependant with a real change of its own is a teardown.",
+        fix: "Plan without `-replace`.",
+        evidence: "The plan's `action_reason` is `replace_by_request`.",
+    }
+    TRIGGERED = "replace-triggered", Real {
+        summary: "Its `replace_triggered_by` fired, so it is replaced whatever its values.",
+        example: "A resource that `replace_triggered_by` names is updated.",
+        reason: "The configuration asks for the replacement. The plan does not name the trigger.",
+        near_miss: "The trigger does not change, and the resource is judged by its values.",
+        fix: "Undo the change to the trigger.",
+        evidence: "The plan's `action_reason` is `replace_by_triggers`.",
+    }
+    UNFAMILIAR = "replace-reason-unknown", Unknown {
+        summary: "Terraform gives a reason that tfverdict does not know.",
+        example: "A newer Terraform adds a kind of `action_reason`.",
+        reason: "The replacement may have a cause beyond the values in the plan.",
+        near_miss: "`replace_because_cannot_update`, or no reason at all.",
+        leans: "real.",
+        check: "Read what `terraform show` says above the resource.",
+        fix: "Judge it by that, and upgrade tfverdict.",
+        evidence: "Terraform's JSON format says that new reasons may be added.",
+    }
+    pub DELETED = "deleted", Real {
+        summary: "It is no longer in the configuration, or this is a destroy plan.",
+        example: "The resource block, its module or its `for_each` key is removed.",
+        reason: "Nothing in the plan takes its place.",
+        near_miss: "An identical resource is created at another address.",
+        fix: "To keep it running outside Terraform, use a `removed` block.",
+        evidence: "The plan's action is `delete`.",
+    }
+    pub DEPOSED = "deposed", Real {
+        summary: "It is an old object that an interrupted replacement left behind.",
+        example: "With `create_before_destroy`, the new cluster was built and the old one failed to terminate.",
+        reason: "Its successor already exists, so this is no teardown.",
+        near_miss: "The live object at the same address is judged by itself.",
+        fix: "Apply.",
+        evidence: "The plan's entry has a `deposed` key.",
+    }
+    pub RENAMED = "renamed", Spurious {
+        summary: "only the address changes",
+        example: "`aws_emr_cluster.old` is deleted, and an identical `aws_emr_cluster.new` is created.",
+        reason: "Terraform knows a resource by its address, and takes a new address for a new resource.",
+        near_miss: "The two differ, or more than one such twin is created.",
+        fix: "Tell Terraform of the rename, in the root module.",
+        evidence: "Terraform's guide to refactoring with `moved` blocks.",
+    }
+    pub FOLLOWS = "follows-replacement", Spurious {
+        summary: "it refers to a resource that is needlessly replaced",
+        example: "A task group's `cluster_id` turns unknown because its cluster is replaced over key case.",
+        reason: "The value is the id of that resource, and stays as it is once that resource does.",
+        near_miss: "The value was another resource's id, or is a document in which an edit could hide: that is unknown.",
+        fix: "Mend the resource that it follows.",
+        evidence: "The references in the plan's `configuration`.",
+    }
+}

@@ -1,0 +1,91 @@
+//! Resource addresses and references, whose instance keys may hold dots and brackets.
+
+/// One dotted part, such as `etl["eu.west"]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Part<'a> {
+    pub name: &'a str,
+    /// With its brackets; empty if there is none.
+    pub key: &'a str,
+    /// Where the part ends in the whole text.
+    pub end: usize,
+}
+
+pub fn parts(text: &str) -> Vec<Part<'_>> {
+    let (mut found, mut start, mut quoted, mut escaped) = (Vec::new(), 0, false, false);
+    for (at, byte) in text.bytes().chain(*b".").enumerate() {
+        if byte == b'.' && (!quoted || at == text.len()) {
+            let part = &text[start..at];
+            let (name, key) = part.split_at(part.find('[').unwrap_or(part.len()));
+            found.push(Part { name, key, end: at });
+            start = at + 1;
+        }
+        quoted ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+    }
+    found
+}
+
+#[derive(Clone)]
+pub struct Address<'a> {
+    pub text: &'a str,
+    /// The module calls, outermost first.
+    pub modules: Vec<Part<'a>>,
+    /// As the configuration has it: `aws_emr_cluster.etl`.
+    pub resource: &'a str,
+    /// The instance key, with its brackets.
+    pub key: &'a str,
+}
+
+impl<'a> Address<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let parts = parts(text);
+        let key = parts.last().map_or("", |last| last.key);
+        let outer = &parts[..parts.len() - 1];
+        let modules: Vec<_> = outer.chunks_exact(2).take_while(|pair| pair[0].name == "module").map(|pair| pair[1]).collect();
+        let start = modules.last().map_or(0, |module| module.end + 1);
+        Self { text, modules, resource: &text[start..text.len() - key.len()], key }
+    }
+
+    /// The instance of the module that is `depth` calls below the root; empty for the root.
+    pub fn module_at(&self, depth: usize) -> &'a str {
+        &self.text[..self.modules[..depth].last().map_or(0, |module| module.end)]
+    }
+
+    pub fn module_names(&self) -> Vec<&'a str> {
+        self.modules.iter().map(|module| module.name).collect()
+    }
+
+    /// The address without any instance key.
+    pub fn in_configuration(&self) -> String {
+        in_modules(&self.module_names(), self.resource)
+    }
+
+    /// A string key as `each.key` gives it.
+    pub fn string_key(&self) -> Option<String> {
+        serde_json::from_str(self.key.strip_prefix('[')?.strip_suffix(']')?).ok()
+    }
+}
+
+pub fn in_modules(modules: &[&str], rest: &str) -> String {
+    modules.iter().flat_map(|name| ["module.", name, "."]).chain([rest]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Address;
+
+    #[test]
+    fn keys_may_hold_dots_quotes_and_brackets() {
+        let address = Address::parse(r#"module.a["x.\"].y"].module.b.aws_emr_cluster.c["k.["]"#);
+        assert_eq!(address.in_configuration(), "module.a.module.b.aws_emr_cluster.c");
+        assert_eq!(address.module_at(1), r#"module.a["x.\"].y"]"#);
+        assert_eq!(address.string_key().as_deref(), Some("k.["));
+    }
+
+    #[test]
+    fn malformed_addresses_have_no_modules() {
+        for text in ["", "module", "module.a", "a[\"open.b"] {
+            assert!(Address::parse(text).modules.is_empty(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The plan's `configuration` section: static blocks, constants and references, without `dynamic` blocks or locals.
+
+use super::address::Address;
+use super::parse::Lazy;
+use super::value::{Data, Str, Value};
+use super::version::Versions;
+use serde::{Deserialize, Deserializer};
+use std::collections::BTreeMap;
+
+#[derive(Deserialize)]
+pub struct Configuration<'a> {
+    #[serde(borrow, default)]
+    provider_config: Lazy<'a>,
+    #[serde(borrow, default)]
+    pub root_module: Module<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Module<'a> {
+    #[serde(borrow, deserialize_with = "sorted")]
+    resources: Vec<Block<'a>>,
+    #[serde(borrow)]
+    pub module_calls: BTreeMap<Str, Call<'a>>,
+    #[serde(borrow)]
+    pub variables: Lazy<'a>,
+    #[serde(borrow)]
+    pub outputs: Lazy<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Block<'a> {
+    #[serde(borrow)]
+    address: std::borrow::Cow<'a, str>,
+    provider_config_key: Str,
+    #[serde(borrow)]
+    pub expressions: Lazy<'a>,
+    #[serde(borrow)]
+    pub for_each_expression: Lazy<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Call<'a> {
+    pub source: Str,
+    pub depends_on: Vec<Str>,
+    #[serde(borrow)]
+    pub expressions: Lazy<'a>,
+    #[serde(borrow)]
+    pub for_each_expression: Lazy<'a>,
+    #[serde(borrow)]
+    pub count_expression: Lazy<'a>,
+    #[serde(borrow)]
+    pub module: Module<'a>,
+}
+
+fn sorted<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Block<'a>>, D::Error> {
+    let mut blocks = Option::<Vec<Block>>::deserialize(deserializer)?.unwrap_or_default();
+    blocks.sort_by(|a, b| a.address.cmp(&b.address));
+    blocks.shrink_to_fit();
+    Ok(blocks)
+}
+
+impl<'a> Configuration<'a> {
+    /// The calls that lead to a module, outermost first, as far as they exist.
+    pub fn calls(&self, names: &[&str]) -> Vec<&Call<'a>> {
+        let mut module = &self.root_module;
+        let next = |name: &&str| module.module_calls.get(*name).inspect(|call| module = &call.module);
+        names.iter().map_while(next).collect()
+    }
+
+    pub fn module(&self, names: &[&str]) -> Option<&Module<'a>> {
+        names.iter().try_fold(&self.root_module, |module, name| Some(&module.module_calls.get(*name)?.module))
+    }
+
+    pub fn block(&self, address: &Address) -> Option<&Block<'a>> {
+        let blocks = &self.module(&address.module_names())?.resources;
+        blocks.binary_search_by(|block| (*block.address).cmp(address.resource)).ok().map(|at| &blocks[at])
+    }
+
+    /// One version of the provider serves every module, so all their constraints hold.
+    pub fn aws_versions(&self) -> Versions {
+        let is_aws = |provider: &&Value| match provider.get("full_name").as_str() {
+            Some(name) => name.ends_with("/hashicorp/aws"),
+            None => provider.get("name").as_str() == Some("aws"),
+        };
+        let constraints =
+            self.provider_config.get().children().filter(is_aws).filter_map(|p| p.get("version_constraint").as_str());
+        constraints.fold(Versions::ANY, Versions::constrained)
+    }
+
+    pub fn region(&self, block: &Block) -> Option<&str> {
+        self.provider_config.get().get(&block.provider_config_key).get("expressions").get("region").get("constant_value").as_str()
+    }
+}
+
+impl Call<'_> {
+    pub fn is_local(&self) -> bool {
+        ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))
+    }
+}
+
+/// An expression or nested blocks as a value: its constants, and unknown for the rest.
+pub fn constants(expression: &Value) -> Value {
+    let body =
+        |block: &Value| Value::object(block.entries().iter().map(|(name, inner)| (name.clone(), constants(inner))).collect());
+    match (&expression.data, expression.get("constant_value")) {
+        (Data::List(blocks), _) => Value::list(blocks.iter().map(body)),
+        (Data::Object(_), constant) if !constant.is_absent() => constant.clone(),
+        (Data::Object(_), _) => Value::new(Data::Unknown),
+        _ => expression.clone(),
+    }
+}
+
+/// What an expression refers to, or any expression in these blocks.
+pub fn references(expression: &Value) -> Vec<&str> {
+    match expression.get("references") {
+        listed if listed.is_list() => listed.items().iter().filter_map(Value::as_str).collect(),
+        _ if !expression.get("constant_value").is_absent() => Vec::new(),
+        _ => expression.children().flat_map(references).collect(),
+    }
+}

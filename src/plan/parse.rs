@@ -1,0 +1,160 @@
+//! JSON to [`Value`], and the marks that a plan keeps beside its values.
+
+use super::value::{Data, Document, Str, Value};
+use crate::limits;
+use compact_str::ToCompactString;
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use std::sync::OnceLock;
+
+/// With `arbitrary_precision`, serde_json hands over a float or a long integer as a map with this key.
+const NUMBER_KEY: &str = "$serde_json::private::Number";
+/// An attribute holds a document, whose environment variable may hold another.
+const DOCUMENTS_IN_DOCUMENTS: usize = 3;
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ValueVisitor)
+    }
+}
+
+struct ValueVisitor;
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::new(Data::Null))
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(flag.into())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(Value::new(Data::Number(number.to_compact_string())))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = seq.next_element()? {
+            items.push(item);
+        }
+        Ok(Value::new(Data::List(items)))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut entries: Vec<(Str, Value)> = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(match entries.as_slice() {
+            [(key, Value { data: Data::Text(digits), .. })] if key == NUMBER_KEY => Value::new(Data::Number(digits.clone())),
+            _ => Value::object(entries),
+        })
+    }
+}
+
+impl Value {
+    pub fn parse(raw: Option<&RawValue>) -> serde_json::Result<Self> {
+        raw.map_or(Ok(Self::new(Data::Null)), |raw| serde_json::from_str(raw.get()))
+    }
+
+    /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.
+    pub fn parse_mask(raw: Option<&RawValue>) -> serde_json::Result<Self> {
+        Self::parse(raw.filter(|raw| raw.get().contains("true")))
+    }
+
+    /// Parses each string that holds JSON. Fails only on nesting past the limit.
+    pub fn open_documents(&mut self) -> serde_json::Result<()> {
+        self.open_to_depth(DOCUMENTS_IN_DOCUMENTS)
+    }
+
+    fn open_to_depth(&mut self, depth: usize) -> serde_json::Result<()> {
+        let Data::Text(text) = &mut self.data else {
+            let mut result = Ok(());
+            self.for_each_child(|child| {
+                if result.is_ok() {
+                    result = child.open_to_depth(depth);
+                }
+            });
+            return result;
+        };
+        let trimmed = text.trim_ascii();
+        if depth > 0 && (trimmed.starts_with(['[', '{']) || trimmed == "null") {
+            match serde_json::from_str::<Value>(text) {
+                Ok(mut root) => {
+                    root.open_to_depth(depth - 1)?;
+                    if self.secret {
+                        root.mark_secret();
+                    }
+                    self.data = Data::Document(Box::new(Document { text: std::mem::take(text), root }));
+                }
+                Err(error) if limits::is_too_deep(&error) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// An unknown is missing from its object, and null in its list.
+    pub fn apply_unknown(&mut self, mask: &Value) {
+        match &mut self.data {
+            data if mask.is_true() => *data = Data::Unknown,
+            Data::List(items) => items.iter_mut().zip(mask.items()).for_each(|(item, mask)| item.apply_unknown(mask)),
+            Data::Object(entries) => {
+                let known = entries.len();
+                for (key, mask) in mask.entries().iter().filter(|entry| entry.1.holds(&Value::is_true)) {
+                    match entries[..known].binary_search_by(|entry| entry.0.cmp(key)) {
+                        Ok(at) => entries[at].1.apply_unknown(mask),
+                        Err(_) => entries.push((key.clone(), Value::new(Data::Unknown))),
+                    }
+                }
+                entries.sort_by(|a, b| a.0.cmp(&b.0));
+            }
+            data if mask.holds(&Value::is_true) => *data = Data::Unknown,
+            _ => {}
+        }
+    }
+
+    pub fn apply_sensitive(&mut self, mask: &Value) {
+        match (&mut self.data, &mask.data) {
+            (Data::List(items), Data::List(masks)) => {
+                items.iter_mut().zip(masks).for_each(|(item, mask)| item.apply_sensitive(mask))
+            }
+            (Data::Object(entries), Data::Object(_)) => {
+                entries.iter_mut().for_each(|(key, value)| value.apply_sensitive(mask.get(key)))
+            }
+            _ if mask.holds(&Value::is_true) => self.mark_secret(),
+            _ => {}
+        }
+    }
+}
+
+/// A part of the plan that is parsed when it is first wanted, and once.
+#[derive(Default, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Lazy<'a> {
+    #[serde(borrow)]
+    raw: Option<&'a RawValue>,
+    #[serde(skip)]
+    parsed: OnceLock<Box<Value>>,
+}
+
+impl Lazy<'_> {
+    pub fn get(&self) -> &Value {
+        self.parsed.get_or_init(|| Box::new(Value::parse(self.raw).unwrap_or(Value::new(Data::Unknown))))
+    }
+}

@@ -1,0 +1,182 @@
+//! One file for each format. They lay a [`Report`] out, and decide nothing.
+
+mod ci;
+mod escape;
+mod github;
+mod gitlab;
+mod json;
+mod lines;
+pub mod manual;
+mod markdown;
+mod sarif;
+mod text;
+pub mod waivers;
+
+pub use escape::inert;
+pub use markdown::SMALLEST_COMMENT;
+
+use crate::compare::Kind;
+use crate::gate::{Status, Trigger};
+use crate::judge::Finding;
+use crate::prose::{code, count};
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// For a terminal or a log
+    Text,
+    /// A pull-request comment
+    Markdown,
+    /// For scripts
+    Json,
+    /// SARIF 2.1.0, for GitHub code scanning
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+    /// GitLab Code Quality
+    Gitlab,
+}
+
+pub struct Style<'a> {
+    pub color: bool,
+    pub verbose: bool,
+    pub comment_id: Option<&'a str>,
+    pub max_bytes: usize,
+}
+
+pub struct PlanName {
+    /// As the user gave it, with `#2` for the second document in a stream.
+    pub shown: String,
+    /// The same, from the repository's root.
+    pub in_repository: String,
+    pub file: Option<PathBuf>,
+    /// Its place among the run's plans.
+    pub number: (usize, usize),
+}
+
+pub struct Entry {
+    pub plan: Arc<PlanName>,
+    pub finding: Finding,
+    pub status: Status,
+}
+
+/// Something that could not be judged.
+pub struct Problem {
+    pub input: String,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub entries: Vec<Entry>,
+    pub plans: usize,
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<String>,
+}
+
+impl Entry {
+    pub fn fails(&self) -> bool {
+        matches!(self.status, Status::Fails(_))
+    }
+
+    fn waiver(&self) -> Option<&str> {
+        if let Status::Waived(reason) = &self.status { Some(reason) } else { None }
+    }
+
+    /// Lower is worse. What may really destroy running work comes before all else.
+    fn rank(&self) -> (bool, bool, bool, Kind) {
+        let finding = &self.finding;
+        (!self.fails(), self.waiver().is_some(), !finding.is_teardown || finding.kind == Kind::Spurious, finding.kind)
+    }
+}
+
+impl Problem {
+    fn sentence(&self) -> String {
+        format!("{}: {}", code(&self.input), self.message)
+    }
+}
+
+impl Report {
+    /// Worst first, with a resource's flags and followers behind its verdict.
+    pub fn sort(&mut self) {
+        fn family(entry: &Entry) -> ((usize, usize), &str) {
+            (entry.plan.number, entry.finding.follows.as_ref().map_or(&entry.finding.address, |follows| &follows.first))
+        }
+        let mut ranks = HashMap::new();
+        for entry in &self.entries {
+            ranks.entry(family(entry)).and_modify(|rank| *rank = entry.rank().min(*rank)).or_insert(entry.rank());
+        }
+        let key = |at: &usize| {
+            let (entry, finding) = (&self.entries[*at], &self.entries[*at].finding);
+            (
+                ranks[&family(entry)],
+                family(entry),
+                finding.follows.is_some(),
+                &finding.address,
+                !finding.kind.is_verdict(),
+                entry.rank(),
+                &finding.fingerprint,
+            )
+        };
+        let mut order: Vec<usize> = (0..self.entries.len()).collect();
+        order.sort_by_cached_key(key);
+        let mut entries: Vec<_> = self.entries.drain(..).map(Some).collect();
+        self.entries.extend(order.into_iter().filter_map(|at| entries[at].take()));
+    }
+
+    pub fn passed(&self) -> bool {
+        self.problems.is_empty() && !self.entries.iter().any(Entry::fails)
+    }
+
+    fn counts(&self) -> BTreeMap<Kind, usize> {
+        let mut counts = BTreeMap::new();
+        self.entries.iter().for_each(|entry| *counts.entry(entry.finding.kind).or_default() += 1);
+        counts
+    }
+
+    fn waived(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.waiver().is_some()).count()
+    }
+
+    fn failed_on(&self) -> Vec<&'static str> {
+        let fired = |trigger: &Trigger| {
+            self.entries.iter().any(|entry| matches!(&entry.status, Status::Fails(fired) if fired.contains(trigger)))
+        };
+        Trigger::all().filter(fired).map(Trigger::name).collect()
+    }
+
+    /// Such as `1 spurious, 1 real in 2 plans (1 waived).`
+    fn totals(&self) -> String {
+        let counts: Vec<_> = self.counts().iter().map(|(kind, number)| format!("{number} {}", kind.name())).collect();
+        let found = if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") };
+        let waived = Some(self.waived()).filter(|number| *number > 0).map(|number| format!(" ({number} waived)"));
+        format!("{found} in {}{}.", count(self.plans, "plan"), waived.unwrap_or_default())
+    }
+
+    /// Several plans need their names beside each finding.
+    fn names_plans(&self) -> bool {
+        self.plans + self.problems.len() > 1
+    }
+
+    /// Errors and warnings, for standard error.
+    pub fn diagnostics(&self) -> String {
+        let errors = self.problems.iter().map(|problem| format!("error: {}: {}", problem.input, problem.message));
+        errors
+            .chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
+            .map(|line| text::diagnostic(&line))
+            .collect()
+    }
+
+    pub fn render(&self, format: Format, style: &Style) -> String {
+        match format {
+            Format::Text => text::render(self, style),
+            Format::Markdown => markdown::render(self, style),
+            Format::Json => json::render(self),
+            Format::Sarif => sarif::render(self),
+            Format::Github => github::render(self),
+            Format::Gitlab => gitlab::render(self),
+        }
+    }
+}

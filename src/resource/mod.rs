@@ -1,0 +1,157 @@
+//! One resource as rules see it: its values, and what the rest of the plan and the source say about it.
+
+mod written;
+
+use crate::plan::address::Address;
+use crate::plan::configuration::Configuration;
+use crate::plan::value::{ABSENT, Data, Str, Value, side_by_side};
+use crate::plan::version::Versions;
+use crate::plan::{Action, Plan, ResourceChange};
+use crate::secrets::{Known, Names, Secrets, mark_telling};
+use crate::source::{Declared, Source};
+use serde_json::value::RawValue;
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+/// What sanitisers built on terraform-json put in place of a secret, on both sides.
+const SANITISED: &str = "REDACTED_SENSITIVE";
+
+/// What all the resources of one plan share.
+pub struct Context<'a> {
+    pub plan: &'a Plan<'a>,
+    pub source: Source<'a>,
+    /// Whether findings list the differences that have no effect.
+    pub verbose: bool,
+    names: &'a Names,
+    variables: Value,
+    sensitive_variables: Known,
+    versions: Versions,
+    drift: HashMap<&'a str, &'a ResourceChange<'a>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(plan: &'a Plan<'a>, source: Source<'a>, names: &'a Names, verbose: bool) -> Self {
+        let variables = plan.variables();
+        Self {
+            sensitive_variables: Known::of([&variables]),
+            versions: plan.configuration.as_ref().map_or(Versions::ANY, Configuration::aws_versions),
+            drift: plan.drift().iter().filter(|drift| drift.deposed.is_none()).map(|drift| (&*drift.address, drift)).collect(),
+            plan,
+            source,
+            verbose,
+            names,
+            variables,
+        }
+    }
+
+    /// For text that belongs to no resource with rules.
+    pub fn secrets(&self) -> Secrets<'_> {
+        Secrets { names: self.names, known: [&self.sensitive_variables; 2] }
+    }
+
+    fn read(&self, raw: Option<&RawValue>, unknown: &Value, sensitive: &[Value]) -> serde_json::Result<Value> {
+        let mut value = Value::parse(raw)?;
+        value.apply_unknown(unknown);
+        sensitive.iter().for_each(|mask| value.apply_sensitive(mask));
+        if raw.is_some_and(|raw| raw.get().contains(SANITISED)) {
+            forget_sanitised(&mut value);
+        }
+        value.open_documents()?;
+        mark_telling(&mut value, self.names);
+        Ok(value)
+    }
+}
+
+fn forget_sanitised(value: &mut Value) {
+    if value.as_str() == Some(SANITISED) {
+        value.data = Data::Unknown;
+    }
+    value.for_each_child(forget_sanitised);
+}
+
+pub struct Resource<'a> {
+    pub context: &'a Context<'a>,
+    pub change: &'a ResourceChange<'a>,
+    pub address: Address<'a>,
+    pub action: Action,
+    pub before: Value,
+    pub after: Value,
+    pub forcing: Vec<Vec<Str>>,
+    last_applied: OnceCell<Value>,
+    declared: OnceCell<Option<Declared>>,
+    secrets: OnceCell<Known>,
+}
+
+impl<'a> Resource<'a> {
+    pub fn new(context: &'a Context<'a>, change: &'a ResourceChange<'a>, action: Action) -> serde_json::Result<Self> {
+        Self::between(context, change, change, action)
+    }
+
+    /// Takes `before` from one change, and all else from another.
+    pub fn between(
+        context: &'a Context<'a>,
+        old: &ResourceChange,
+        change: &'a ResourceChange<'a>,
+        action: Action,
+    ) -> serde_json::Result<Self> {
+        // A value that either side marks is hidden on both.
+        let sensitive = [Value::parse_mask(old.change.before_sensitive)?, Value::parse_mask(change.change.after_sensitive)?];
+        let after = context.read(change.change.after, &Value::parse_mask(change.change.after_unknown)?, &sensitive)?;
+        Ok(Self {
+            before: if action == Action::NoOp { after.clone() } else { context.read(old.change.before, &ABSENT, &sensitive)? },
+            address: Address::parse(&change.address),
+            forcing: change.forcing_paths(),
+            last_applied: OnceCell::new(),
+            declared: OnceCell::new(),
+            secrets: OnceCell::new(),
+            context,
+            change,
+            action,
+            after,
+        })
+    }
+
+    /// The state before this plan's refresh, where `resource_drift` has it.
+    pub fn last_applied(&self) -> Option<&Value> {
+        let drift = &self.context.drift.get(self.address.text)?.change;
+        let read = || {
+            let masks = [drift.before_sensitive, self.change.change.before_sensitive, self.change.change.after_sensitive];
+            let sensitive = masks.into_iter().map(Value::parse_mask).collect::<Result<Vec<_>, _>>()?;
+            self.context.read(drift.before, &ABSENT, &sensitive)
+        };
+        Some(self.last_applied.get_or_init(|| read().unwrap_or(ABSENT.clone()))).filter(|state| state.is_object())
+    }
+
+    pub fn only_changes(&self, attributes: &[&str]) -> bool {
+        side_by_side(&self.before, &self.after)
+            .all(|(name, old, new)| old == new || (old.is_zero() && new.is_zero()) || attributes.contains(&name))
+    }
+
+    pub fn versions(&self) -> Versions {
+        let mut versions = self.context.versions;
+        if !self.after.get("region").is_absent() {
+            versions = versions.constrained(">= 6.0"); // the version that gave every resource this argument
+        }
+        self.context.source.locked_version(&self.address).map_or(versions, |version| versions.locked(version))
+    }
+
+    pub fn declared(&self) -> Option<&Declared> {
+        self.declared.get_or_init(|| self.context.source.declared(&self.address)).as_ref()
+    }
+
+    /// Whether the source shows `ignore_changes` on the attribute, or on a part of it.
+    pub fn ignores(&self, attribute: &str) -> bool {
+        self.declared().is_some_and(|declared| declared.ignores(attribute))
+    }
+
+    /// The outermost module around the resource whose source the user cannot edit.
+    pub fn remote_module(&self) -> Option<&str> {
+        let calls = self.context.plan.configuration.as_ref()?.calls(&self.address.module_names());
+        Some(self.address.module_at(calls.iter().position(|call| !call.is_local())? + 1))
+    }
+
+    pub fn secrets(&self) -> Secrets<'_> {
+        let own = self.secrets.get_or_init(|| Known::of([&self.before, &self.after]));
+        Secrets { names: self.context.names, known: [&self.context.sensitive_variables, own] }
+    }
+}

@@ -1,0 +1,2 @@
+mod container;
+mod task_definition;

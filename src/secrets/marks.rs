@@ -1,0 +1,51 @@
+//! Marks the secrets that Terraform does not: values under telling names.
+
+use super::Names;
+use crate::plan::value::{Data, Value};
+
+/// API fields that hold pointers to secrets, which a reviewer needs to see.
+const POINTERS: &[&str] = &["secrets", "secret", "repositoryCredentials", "imagePullSecrets", "image_pull_secret"];
+
+pub fn mark_telling(value: &mut Value, names: &Names) {
+    match &mut value.data {
+        Data::Object(entries) => {
+            // `{name = "DB_PASSWORD", value = …}`, in which `value` may be misspelt.
+            let names_a_secret =
+                entries.iter().any(|(key, name)| is_label(key) && name.as_str().is_some_and(|name| names.is_telling(name)));
+            for (key, inner) in entries.iter_mut().filter(|entry| !entry.1.is_zero()) {
+                let points = inner.scalar().is_none() && POINTERS.iter().any(|name| name.eq_ignore_ascii_case(key));
+                if (names_a_secret && is_value(key, inner)) || (!points && !inner.is_true() && names.is_telling(key)) {
+                    inner.mark_secret();
+                } else {
+                    mark_telling(inner, names);
+                }
+            }
+        }
+        Data::List(items) => {
+            let mut follows_option = false;
+            for item in items {
+                let is_option = item.as_str().is_some_and(|text| {
+                    text.starts_with('-') && !text.contains(['=', ' ']) && names.is_telling(text.trim_start_matches('-'))
+                });
+                if std::mem::replace(&mut follows_option, is_option) {
+                    item.mark_secret();
+                } else {
+                    mark_telling(item, names);
+                }
+            }
+        }
+        Data::Document(document) => mark_telling(&mut document.root, names),
+        _ => {}
+    }
+}
+
+fn is_label(key: &str) -> bool {
+    key.eq_ignore_ascii_case("name") || key.eq_ignore_ascii_case("key")
+}
+
+/// `valueFrom` should hold an ARN, but people do paste the secret itself there.
+fn is_value(key: &str, value: &Value) -> bool {
+    let is_pointer = key.eq_ignore_ascii_case("valueFrom")
+        && value.as_str().is_some_and(|text| text.starts_with("arn:") || text.starts_with('/'));
+    key.trim_start().starts_with(['v', 'V']) && !key.starts_with("vol") && !is_pointer && value.scalar().is_some()
+}
