@@ -61,7 +61,7 @@ rules! {
         forgiven_from: EVERY_VERSION,
     }
     pub KEY_IGNORED = "json-key-ignored", Spurious {
-        summary: "this key is never sent",
+        summary: "the API has no such key",
         example: "`Propertes` is in the configuration, and not in what AWS returns.",
         reason: "The provider discards a key that the API does not have, so a new object would lack it too.",
         near_miss: "The correct key was applied before: misspelling it really removes its value.",

@@ -22,6 +22,14 @@ pub fn differences(site: &Site, shape: &Shape, keeps_noise: bool) -> Vec<Differe
     walk.found
 }
 
+/// A list of arguments that comes or goes, or a short one that is shuffled.
+fn reads_best_whole(site: &Site) -> bool {
+    const SHORT: usize = 8;
+    let [before, after] = site.sides().map(|side| side.items().iter().take(SHORT + 1).collect::<Vec<_>>());
+    before.is_empty() != after.is_empty()
+        || (before.len() <= SHORT && !site.after.holds_unknown() && super::is_reordering(&before, &after))
+}
+
 impl Site<'_> {
     /// Every difference here is spurious.
     pub fn is_equivalent(&self, shape: &Shape) -> bool {
@@ -78,8 +86,7 @@ impl Walk {
                 self.compare(&site.child(Via::Block, &site.before.items()[0], &site.after.items()[0]), inner);
             }
             Form::List(list) if both_or_unset(Value::is_list) => {
-                let is_whole = matches!(list.identity, Identity::Position) && site.before.is_empty() != site.after.is_empty();
-                if is_whole && matches!(list.member.form, Form::Plain) {
+                if matches!((list.identity, &list.member.form), (Identity::Position, Form::Plain)) && reads_best_whole(site) {
                     return false;
                 }
                 self.list(site, list);
@@ -173,7 +180,8 @@ impl Walk {
         } else if site.after.is_unset() && site.before.is_unset() {
             self.report(site, &JSON_LAYOUT);
         } else if keys::stray(site.name(), fields, api).is_some() {
-            self.found.push(site.difference(Some(&KEY_IGNORED)).mended_by(Edit::Prose));
+            let never_sent = site.after.described("(never sent)");
+            self.found.push(site.with(&ABSENT, &never_sent).difference(Some(&KEY_IGNORED)).mended_by(Edit::Prose));
         } else {
             self.report(site, &KEY_UNRECOGNISED);
         }

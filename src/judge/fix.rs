@@ -21,7 +21,7 @@ pub fn build(resource: &Resource, sentences: impl IntoIterator<Item = &'static s
 
 /// Offers `ignore_changes` to those who can write it.
 pub fn last_resort(resource: &Resource, differences: &[&Difference]) -> Option<String> {
-    let attributes = distinct(differences.iter().map(|difference| difference.path.attribute()));
+    let attributes = distinct(differences.iter().map(|difference| ignorable(difference)));
     if attributes.is_empty() || resource.remote_module().is_some() {
         return None;
     }
@@ -29,6 +29,12 @@ pub fn last_resort(resource: &Resource, differences: &[&Difference]) -> Option<S
     let them = if attributes.len() == 1 { "it" } else { "them" };
     let ignore = code(format_args!("ignore_changes = [{}]", attributes.join(", ")));
     Some(format!("{ignore}{place} hides this, and every later edit to {them}, until some other replacement applies them all."))
+}
+
+/// The narrowest name that `ignore_changes` takes: through single blocks, and no further than a list, a map or a document.
+fn ignorable(difference: &Difference) -> String {
+    let fields = difference.path.steps[..difference.path.outer].iter().take_while(|step| matches!(step, Step::Field(_)));
+    fields.filter_map(Step::name).collect::<Vec<_>>().join("[0].")
 }
 
 fn diff(differences: &[&Difference], secrets: Secrets) -> Option<Vec<String>> {

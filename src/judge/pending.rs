@@ -19,6 +19,8 @@ pub struct Pending<'a> {
     /// Verdicts on replacements and renames, by the address that references use.
     by_address: HashMap<&'a str, usize>,
     by_identity: HashMap<(String, String), Vec<(&'a str, usize)>>,
+    /// Replaced resources by their old ARN, for a hint where the configuration shows no reference.
+    by_arn: HashMap<String, &'a str>,
 }
 
 /// A judged resource that an unknown value comes from.
@@ -45,6 +47,7 @@ impl<'a> Pending<'a> {
             reads: Changes::new(),
             by_address: HashMap::new(),
             by_identity: HashMap::new(),
+            by_arn: HashMap::new(),
         };
         for change in plan.changes() {
             let leaves_unknowns = || {
@@ -79,6 +82,10 @@ impl<'a> Pending<'a> {
                         .push((address, at));
                 }
             }
+        }
+        for judged in judged.iter().filter(|judged| judged.action == Action::Replace) {
+            let arns = judged.verdict.iter().flat_map(|draft| &draft.identities).filter(|identity| identity.starts_with("arn:"));
+            pending.by_arn.extend(arns.map(|arn| (arn.to_string(), &*judged.change.address)));
         }
         pending.by_identity.values_mut().for_each(|leaders| leaders.sort_unstable());
         pending
@@ -127,6 +134,13 @@ impl<'a> Pending<'a> {
                 "{} depends on {}.",
                 value.place,
                 first_few(crate::prose::distinct(sources.iter().map(with_action)), 3)
+            ));
+        }
+        if let Some(replaced) = value.before.as_ref().and_then(|before| self.by_arn.get(before.as_str())) {
+            return Some(format!(
+                "Probably not your edit: {} was the ARN of {}, which is being replaced.",
+                value.place,
+                code(replaced)
             ));
         }
         let read = value.trail.dead_ends.iter().find_map(|module| within(&self.reads, module).next())?;

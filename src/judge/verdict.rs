@@ -11,6 +11,7 @@ use crate::plan::value::{ABSENT, Str};
 use crate::prose::distinct;
 use crate::resource::Resource;
 use crate::rules::{ResourceType, Teardown};
+use std::collections::HashSet;
 
 /// A verdict that other resources may still change.
 pub struct Draft {
@@ -193,7 +194,12 @@ fn mend(
     doubtful: &[&Difference],
     spurious: &[&Difference],
 ) {
-    let causes = [doubtful, spurious].concat();
+    // Correcting a misspelt key also supplies the key that seems to be missing beside it.
+    let parent = |cause: &Difference| cause.path.steps[..cause.path.steps.len().saturating_sub(1)].to_vec();
+    let misspelt: HashSet<_> =
+        spurious.iter().filter(|cause| cause.rule == Some(&KEY_IGNORED)).map(|cause| parent(cause)).collect();
+    let mut causes = [doubtful, spurious].concat();
+    causes.retain(|cause| misspelt.is_empty() || !cause.after.is_absent() || !misspelt.contains(&parent(cause)));
     let rules = distinct(reason.into_iter().chain(causes.iter().filter_map(|cause| cause.rule)));
     rules.iter().filter(|rule| rule.kind == Kind::Unknown).for_each(|rule| explain_doubt(finding, rule));
     if !rules.is_empty() {

@@ -1,6 +1,6 @@
 //! A finding's differences as lines, which every format for people shares.
 
-use crate::compare::Kind;
+use crate::compare::{Kind, Rule};
 use crate::judge::{Finding, Role, Shown};
 use crate::prose::{count, distinct, first_few, shorten};
 use crate::secrets::{Redacted, quoted};
@@ -12,7 +12,7 @@ const CONTEXT: usize = 30;
 
 pub enum Line {
     Attribute { name: String, role: &'static str },
-    Change { sign: char, text: String, rule: Option<&'static str> },
+    Change { sign: char, text: String, rule: Option<&'static Rule> },
     Remark(String),
 }
 
@@ -37,8 +37,8 @@ pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
                 [only] if !only.is_spelling => change(only),
                 several => Line::Change {
                     sign: '≈',
-                    text: format!("{}: {}", first_few(distinct(several.iter().map(|shown| place(shown))), 3), rule.summary),
-                    rule: Some(rule.id),
+                    text: first_few(distinct(several.iter().map(|shown| place(shown))), 3),
+                    rule: Some(rule),
                 },
             });
         }
@@ -84,24 +84,24 @@ fn change(shown: &Shown) -> Line {
     };
     let parts = [shorten(shown.inner_path().to_owned(), 2 * WIDEST_VALUE), values(shown)];
     let text = parts.iter().filter(|part| !part.is_empty()).map(String::as_str).collect::<Vec<_>>().join("  ");
-    let text = match shown.rule {
-        Some(rule) if text.is_empty() => rule.summary.to_owned(),
-        Some(rule) if rule.id != crate::compare::general::KNOWN_AFTER_APPLY.id => format!("{text}: {}", rule.summary),
-        _ => text,
-    };
-    Line::Change { sign, text, rule: shown.rule.map(|rule| rule.id) }
+    Line::Change { sign, text, rule: shown.rule }
 }
 
 /// The change itself, such as `512 → 1024`.
 pub fn values(shown: &Shown) -> String {
     let (before, after) = (&shown.before, &shown.after);
-    let short = |value: &Redacted| if value.is_absent() { "(none)".to_owned() } else { shorten(value.to_string(), WIDEST_VALUE) };
+    let is_summed_up = |value: &Redacted| value.is_document && shown.kind != Kind::Real;
+    let short = |value: &Redacted| match value {
+        _ if value.is_absent() => "(none)".to_owned(),
+        _ if is_summed_up(value) => "(a document)".to_owned(),
+        _ => shorten(value.to_string(), if before.is_absent() || after.is_absent() { 2 * WIDEST_VALUE } else { WIDEST_VALUE }),
+    };
     match (before.as_str(), after.as_str()) {
         _ if before.is_absent() && after.is_absent() => String::new(),
         _ if shown.kind == Kind::Real && before.is_absent() => short(after),
         _ if shown.kind == Kind::Real && after.is_absent() => short(before),
         _ if before == after && shown.kind == Kind::Real => format!("{}, changed", short(after)),
-        _ if before == after => short(after),
+        _ if before == after || (is_summed_up(before) && is_summed_up(after)) => short(after),
         (Some(old), Some(new)) if old.len().max(new.len()) > WIDEST_VALUE => {
             let shared = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
             let from = old.floor_char_boundary(shared.saturating_sub(CONTEXT));
@@ -155,14 +155,22 @@ pub fn headline(finding: &Finding) -> String {
     }
 }
 
+/// A change with its rule's reason, unless the values already say it.
+pub fn explained(text: &str, rule: &Rule) -> String {
+    match text {
+        "" => rule.summary.to_owned(),
+        _ if rule == &crate::compare::general::KNOWN_AFTER_APPLY => text.to_owned(),
+        _ => format!("{text}: {}", rule.summary),
+    }
+}
+
 impl Line {
     /// Without colour or alignment.
     pub fn plain(&self) -> String {
         match self {
             Self::Attribute { name, role } => format!("{name}  {role}").trim_end().to_owned(),
-            Self::Change { sign, text, rule } => {
-                format!("  {sign} {text}{}", rule.map(|id| format!("  [{id}]")).unwrap_or_default())
-            }
+            Self::Change { sign, text, rule: None } => format!("  {sign} {text}"),
+            Self::Change { sign, text, rule: Some(rule) } => format!("  {sign} {}  [{}]", explained(text, rule), rule.id),
             Self::Remark(text) => format!("  {text}"),
         }
     }

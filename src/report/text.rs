@@ -1,9 +1,8 @@
 //! For a terminal or a log. No line starts with a plan's text, so none can be a workflow command.
 
-use super::lines::{Line, lines};
+use super::lines::{Line, explained, lines};
 use super::{Entry, Report, Style, inert, waivers};
-use crate::compare::Kind;
-use crate::plan::Action;
+use crate::compare::{Kind, Rule};
 use crate::prose::{code, count};
 use owo_colors::{OwoColorize, Style as Paint};
 use std::fmt::Write;
@@ -114,6 +113,21 @@ impl Page<'_> {
         self.line(&[(&lead, Paint::new().bold()), (&text[start..], Paint::new())], "");
     }
 
+    fn change(&mut self, sign: char, text: &str, rule: Option<&Rule>) {
+        let paint = paint_of_sign(Some(sign));
+        let Some(rule) = rule else { return self.line(&[(&format!("    {sign} {text}"), paint)], "") };
+        let whole = format!("    {sign} {}", explained(text, rule));
+        if whole.ends_with(rule.summary)
+            && !text.is_empty()
+            && self.indent.len() + whole.chars().count() + 2 + rule.id.len() > WIDTH
+        {
+            self.line(&[(&format!("    {sign} {text}"), paint)], "");
+            self.line(&[(&format!("      {}", rule.summary), Paint::new())], rule.id);
+        } else {
+            self.line(&[(&whole, paint)], rule.id);
+        }
+    }
+
     fn entry(&mut self, entry: &Entry, names_plan: bool) {
         let finding = &entry.finding;
         self.indent = if finding.follows.is_some() { "    " } else { "" };
@@ -122,9 +136,7 @@ impl Page<'_> {
         let remark = match (&finding.deposed, finding.kind) {
             (Some(key), _) => format!(" (deposed {key})"),
             (_, Kind::Unjudged) => format!("  {}", finding.message),
-            _ if finding.is_teardown => {
-                if finding.action == Action::Delete { " (teardown)" } else { " (teardown and rebuild)" }.to_owned()
-            }
+            _ if finding.is_teardown => " (teardown)".to_owned(),
             _ => String::new(),
         };
         let kind = format!("{:<10}", finding.kind.name());
@@ -141,9 +153,7 @@ impl Page<'_> {
                 Line::Attribute { name, role } => {
                     self.line(&[(&format!("  {}  ", name), Paint::new()), (role, Paint::new().italic())], "")
                 }
-                Line::Change { sign, text, rule } => {
-                    self.line(&[(&format!("    {sign} {text}"), paint_of_sign(Some(sign)))], rule.unwrap_or_default())
-                }
+                Line::Change { sign, text, rule } => self.change(sign, &text, rule),
                 Line::Remark(text) => self.line(&[(&format!("    {text}"), Paint::new().dimmed())], ""),
             }
         }

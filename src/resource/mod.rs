@@ -53,6 +53,10 @@ impl<'a> Context<'a> {
         let mut value = Value::parse(raw)?;
         value.apply_unknown(unknown);
         sensitive.iter().for_each(|mask| value.apply_sensitive(mask));
+        // The provider copies `tags` without their marks.
+        if value.get("tags").holds_secret() {
+            value.apply_sensitive(&Value::object(vec![("tags_all".into(), true.into())]));
+        }
         if raw.is_some_and(|raw| raw.get().contains(SANITISED)) {
             forget_sanitised(&mut value);
         }

@@ -4,7 +4,8 @@ use super::Names;
 use crate::plan::value::{Data, Value};
 
 /// API fields that hold pointers to secrets, which a reviewer needs to see.
-const POINTERS: &[&str] = &["secrets", "secret", "repositoryCredentials", "imagePullSecrets", "image_pull_secret"];
+const POINTERS: &str = "secrets secret secretOptions repositoryCredentials credentialSpecs imagePullSecrets image_pull_secret \
+    authorizationConfig authorization_config AuthorizationConfiguration";
 
 pub fn mark_telling(value: &mut Value, names: &Names) {
     match &mut value.data {
@@ -13,8 +14,8 @@ pub fn mark_telling(value: &mut Value, names: &Names) {
             let names_a_secret =
                 entries.iter().any(|(key, name)| is_label(key) && name.as_str().is_some_and(|name| names.is_telling(name)));
             for (key, inner) in entries.iter_mut().filter(|entry| !entry.1.is_zero()) {
-                let points = inner.scalar().is_none() && POINTERS.iter().any(|name| name.eq_ignore_ascii_case(key));
-                if (names_a_secret && is_value(key, inner)) || (!points && !inner.is_true() && names.is_telling(key)) {
+                let points = || inner.scalar().is_none() && POINTERS.split(' ').any(|name| name.eq_ignore_ascii_case(key));
+                if (names_a_secret && is_value(key, inner)) || (!inner.is_true() && names.is_telling(key) && !points()) {
                     inner.mark_secret();
                 } else {
                     mark_telling(inner, names);

@@ -68,7 +68,7 @@ pub struct Secrets<'a> {
 impl Secrets<'_> {
     pub fn redact(&self, value: &Value) -> Redacted {
         let mut is_whole = true;
-        Redacted { value: self.copy(value, &mut is_whole), is_whole }
+        Redacted { value: self.copy(value, &mut is_whole), is_whole, is_document: value.document().is_some() && !value.secret }
     }
 
     /// A value for a sentence.

@@ -51,10 +51,6 @@ const HARMLESS_LAST: &[&str] = &[
     "region",
     "endpoint",
     "class",
-    "config",
-    "configuration",
-    "options",
-    "specs",
     "mode",
 ];
 /// Any other kind of key is taken for a credential.

@@ -9,6 +9,8 @@ pub struct Redacted {
     pub(super) value: Value,
     /// Nothing was taken out, so it can stand in a fix.
     pub is_whole: bool,
+    /// It is a whole JSON document, which is too long to read on one line.
+    pub is_document: bool,
 }
 
 impl Redacted {
@@ -49,7 +51,7 @@ fn write_value(value: &Value, f: &mut Formatter) -> fmt::Result {
         }
         Data::Object(entries) => {
             let mut opening = "{ ";
-            for (key, inner) in entries.iter().filter(|entry| !entry.1.is_unset()) {
+            for (key, inner) in entries.iter().filter(|entry| !entry.1.is_unset() && entry.1 != Value::list([])) {
                 write!(f, "{}{} = ", std::mem::replace(&mut opening, ", "), object_key(key))?;
                 write_value(inner, f)?;
             }

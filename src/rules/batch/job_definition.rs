@@ -54,7 +54,7 @@ fn cost(job: &Resource) -> &'static str {
         Action::Delete if updates_by_revision(job) => "This deregisters every active revision of that name.",
         Action::Delete => "This deregisters the revision.",
         Action::Replace if updates_by_revision(job) => {
-            "This deregisters every active revision of the old name, and registers a new one."
+            "This deregisters every active revision of that name, and registers a new one."
         }
         _ => "This registers a new revision and deregisters the old one.",
     }

@@ -4,7 +4,7 @@ use super::fleet_volumes::{self, Written};
 use super::{configurations, fleet, imports, legacy, spellings, steps, volumes};
 use crate::compare::path::Path;
 use crate::compare::shape::{Shape, attributes, block, computed, json, ordered, plain, set};
-use crate::compare::{Difference, Flag, Site, rules};
+use crate::compare::{Difference, Edit, Flag, Site, rules};
 use crate::plan::Action;
 use crate::plan::value::{ABSENT, Value};
 use crate::resource::Resource;
@@ -122,8 +122,8 @@ fn check_os_release(site: &Site, flags: &mut Vec<Flag>) {
         && site.after.is_empty()
         && (release >= vec![6, 6] || (release >= vec![5, 36] && release < vec![6]))
     {
-        let chosen = ABSENT.described("the label that EMR picks");
-        flags.push(Flag::perpetual(site.with(&chosen, site.after).difference(Some(&OS_RELEASE))));
+        let chosen = ABSENT.described("(EMR's choice)");
+        flags.push(Flag::perpetual(site.with(&chosen, site.after).difference(Some(&OS_RELEASE)).mended_by(Edit::Prose)));
     }
 }
 
@@ -181,7 +181,7 @@ fn check_nodes(cluster: &Site, flags: &mut Vec<Flag>) {
 
 rules! {
     OS_RELEASE = "emr-os-release", Unknown {
-        summary: "EMR picked this label, and the provider takes it for one that you removed",
+        summary: "the provider takes the label that EMR picks for one you removed",
         example: "`os_release_label` goes from `2023.7.20250609.0` to null.",
         reason: "From provider 6.2.0 (and still in 6.46.0) a cluster without `os_release_label` is replaced on every plan. Removing a pin to get a newer OS looks the same.",
         near_miss: "One label becomes another.",
