@@ -32,6 +32,6 @@ pub fn shorten(mut text: String, width: usize) -> String {
 
 /// Keeps the first of each run of equal items, wherever they stand.
 pub fn distinct<T: Eq + std::hash::Hash + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }

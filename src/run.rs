@@ -9,7 +9,7 @@ use crate::report::{Entry, PlanName, Problem, Report};
 use crate::resource::Context;
 use crate::secrets::Names;
 use crate::source::{Folders, Source};
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
     fn judge(self, paths: &[PathBuf]) -> Report {
         let stdin = [PathBuf::from("-")];
         let inputs: Vec<_> = input::find(if paths.is_empty() { &stdin } else { paths }).into_iter().enumerate().collect();
-        let (mut report, mut fruitful) = (Report::default(), HashSet::new());
+        let (mut report, mut fruitful) = (Report::default(), HashSet::default());
         for ((_, input), part) in
             inputs.iter().zip(crate::parallel::map(&inputs, 4, |(number, input)| self.judge_input(input, *number)))
         {

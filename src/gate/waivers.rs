@@ -6,8 +6,8 @@ use crate::judge::Finding;
 use crate::prose::code;
 use crate::wildcard;
 use aho_corasick::AhoCorasick;
+use foldhash::HashMap;
 use jiff::civil::Date;
-use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Waiver {
@@ -56,9 +56,9 @@ pub struct Waivers {
 
 impl Waivers {
     pub fn new(all: Vec<Waiver>, today: Date) -> anyhow::Result<Self> {
-        let mut uses = HashMap::<&str, usize>::new();
+        let mut uses = HashMap::<&str, usize>::default();
         all.iter().flat_map(Waiver::fragments).for_each(|fragment| *uses.entry(fragment).or_default() += 1);
-        let mut index = HashMap::<Option<&str>, Vec<usize>>::new();
+        let mut index = HashMap::<Option<&str>, Vec<usize>>::default();
         for (at, waiver) in all.iter().enumerate() {
             index
                 .entry(waiver.fragments().min_by_key(|fragment| (uses[fragment], std::cmp::Reverse(fragment.len()))))

@@ -3,7 +3,7 @@
 use super::not_a_plan::{self, Other};
 use super::{InFolder, Refusal};
 use crate::plan::Plan;
-use serde::Deserialize;
+use crate::plan::halves::{self, first_value};
 
 /// Each failure may have read to the end of the input, so only this many are tried.
 const MOST_BROKEN: usize = 20;
@@ -27,12 +27,6 @@ struct Split<'a> {
     others: Vec<Other>,
     broken: usize,
     has_error_line: bool,
-}
-
-fn first_value<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter();
-    let value = values.next().unwrap_or_else(|| Err(serde::de::Error::custom("nothing to read")))?;
-    Ok((value, values.byte_offset()))
 }
 
 impl<'a> Split<'a> {
@@ -70,7 +64,8 @@ impl<'a> Split<'a> {
 
     fn document(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
-        let fault = match first_value::<Plan>(rest) {
+        let is_first = self.found.is_empty() && self.others.is_empty();
+        let fault = match is_first.then(|| halves::read(rest)).flatten().map_or_else(|| first_value::<Plan>(rest), Ok) {
             Ok((plan, length)) if plan.is_plan() => {
                 self.found.push(not_a_plan::unusable(&plan).map_or(Ok(plan), Err));
                 return start + length;

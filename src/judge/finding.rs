@@ -2,7 +2,6 @@
 
 use crate::compare::{Difference, Edit, Kind, Rule, path};
 use crate::plan::Action;
-use crate::plan::value::Str;
 use crate::secrets::{Redacted, Secrets};
 use crate::source::Location;
 use sha2::{Digest, Sha256};
@@ -10,7 +9,7 @@ use std::fmt::{Display, Write};
 
 pub struct Finding {
     pub address: String,
-    pub deposed: Option<Str>,
+    pub deposed: Option<Box<str>>,
     pub action: Action,
     pub kind: Kind,
     pub message: String,

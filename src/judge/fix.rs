@@ -7,7 +7,7 @@ use crate::plan::value::{Data, Value};
 use crate::prose::{code, distinct, first_few};
 use crate::resource::Resource;
 use crate::secrets::{Secrets, object_key};
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 const MOST_EDITS: usize = 12;
 const LONGEST_LINE: usize = 800;
@@ -38,7 +38,7 @@ fn ignorable(difference: &Difference) -> String {
 }
 
 fn diff(differences: &[&Difference], secrets: Secrets) -> Option<Vec<String>> {
-    let (mut edits, mut places) = (Vec::new(), HashMap::<Vec<String>, Vec<String>>::new());
+    let (mut edits, mut places) = (Vec::new(), HashMap::<Vec<String>, Vec<String>>::default());
     for difference in differences.iter().filter(|difference| !matches!(difference.edit, Edit::Prose)) {
         let steps = &difference.path.steps;
         if steps.iter().any(|step| step.is_hidden(secrets)) {

@@ -16,11 +16,11 @@ pub use finding::{Finding, Fingerprint, Fix, Role, Shown};
 use crate::compare::Kind;
 use crate::limits::{JSON_DEPTH, is_too_deep};
 use crate::plan::value::Str;
-use crate::plan::{Action, ResourceChange};
-use crate::prose::{code, first_few, shorten};
+use crate::plan::{Action, Actions, ResourceChange};
+use crate::prose::{code, shorten};
 use crate::resource::{Context, Resource};
 use crate::rules::ResourceType;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use verdict::Draft;
 
 /// Below this many resources, threads cost more than they save.
@@ -60,10 +60,15 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Finding>, Vec<anyhow::Error>)
 
 fn judge_one<'a>(context: &'a Context<'a>, change: &'a ResourceChange<'a>) -> Result<Judged<'a>> {
     let address = || code(shorten(change.address.to_string(), 200));
-    let action = change.action().ok_or_else(|| {
-        let actions = shorten(first_few(&change.change.actions, 3), 40);
-        anyhow!("{} has actions that Terraform does not print, {}. {PRINT_IT_AGAIN} If they come from a newer Terraform, upgrade tfverdict.", address(), code(format_args!("[{actions}]")))
-    })?;
+    let action = match &change.change.actions {
+        Actions::Single(action) => *action,
+        Actions::Replace { .. } => Action::Replace,
+        Actions::Unfamiliar(words) => bail!(
+            "{} has actions that Terraform does not print, {}. {PRINT_IT_AGAIN} If they come from a newer Terraform, upgrade tfverdict.",
+            address(),
+            code(format_args!("[{words}]"))
+        ),
+    };
     let rules = ResourceType::named(&change.type_name);
     let mut judged = Judged { change, action, rules, verdict: None, flags: Vec::new(), identity: Str::default(), twin: None };
     let Some(rules) = rules else {

@@ -8,7 +8,7 @@ use crate::plan::value::{Str, Value};
 use crate::prose::{code, distinct, first_few};
 use crate::resource::Resource;
 use crate::rules::ResourceType;
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 /// A cause that is not known until apply, and what it refers to.
 pub struct OpenValue {
@@ -58,11 +58,13 @@ pub fn explain(finding: &mut Finding, resource: &Resource, rules: &ResourceType,
 
 /// The causes that would not be there against the state as it was last applied.
 fn drifted<'a>(resource: &Resource, rules: &ResourceType, causes: &[&'a Difference]) -> Vec<&'a Difference> {
-    let Some(last_applied) = causes.first().and_then(|_| resource.last_applied()) else { return Vec::new() };
-    let mut attributes = distinct(causes.iter().map(|cause| cause.path.attribute()));
-    attributes.retain(|name| last_applied.get(name) != resource.before.get(name));
-    let only = |side: &Value| Value::object(attributes.iter().map(|name| (Str::from(*name), side.get(name).clone())).collect());
-    let typed = compare::differences(&Site::root(resource, &only(last_applied), &only(&resource.after)), &rules.shape, false);
+    let attributes = distinct(causes.iter().map(|cause| cause.path.attribute()));
+    let moved =
+        |name: &str| Some((Str::from(name), resource.last_applied(name).filter(|applied| applied != resource.before.get(name))?));
+    let applied = Value::object(attributes.into_iter().filter_map(moved).collect());
+    let planned =
+        Value::object(applied.entries().iter().map(|(name, _)| (name.clone(), resource.after.get(name).clone())).collect());
+    let typed = compare::differences(&Site::root(resource, &applied, &planned), &rules.shape, false);
     let typed: HashSet<&[Step]> =
         typed.iter().filter(|difference| difference.kind() != Kind::Spurious).map(stable_steps).collect();
     let around_typed: HashSet<&[Step]> = typed.iter().copied().flat_map(prefixes).collect();
@@ -70,7 +72,7 @@ fn drifted<'a>(resource: &Resource, rules: &ResourceType, causes: &[&'a Differen
     causes
         .iter()
         .copied()
-        .filter(|cause| attributes.contains(&cause.path.attribute()) && !is_typed(stable_steps(cause)))
+        .filter(|cause| !applied.get(cause.path.attribute()).is_absent() && !is_typed(stable_steps(cause)))
         .collect()
 }
 

@@ -6,7 +6,7 @@ use crate::plan::address::{Address, in_modules};
 use crate::plan::references::Target;
 use crate::plan::{Action, Plan, ResourceChange};
 use crate::prose::{code, first_few};
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 type Changes<'a> = HashMap<String, Vec<&'a ResourceChange<'a>>>;
 
@@ -40,14 +40,15 @@ fn within<'a, 'b>(changes: &'b Changes<'a>, target: &'b Target) -> impl Iterator
 impl<'a> Pending<'a> {
     pub fn new(plan: &'a Plan<'a>, judged: &[Judged<'a>]) -> Self {
         let open = judged.iter().filter_map(|judged| judged.verdict.as_ref()).flat_map(|draft| &draft.open);
+        let wanted: HashSet<_> = open.clone().filter_map(|value| value.before.as_ref()).collect();
         let types: HashSet<&str> = open.flat_map(|value| &value.trail.targets).map(Target::type_name).collect();
         let mut pending = Self {
             plan,
-            changes: Changes::new(),
-            reads: Changes::new(),
-            by_address: HashMap::new(),
-            by_identity: HashMap::new(),
-            by_arn: HashMap::new(),
+            changes: Changes::default(),
+            reads: Changes::default(),
+            by_address: HashMap::default(),
+            by_identity: HashMap::default(),
+            by_arn: HashMap::default(),
         };
         for change in plan.changes() {
             let leaves_unknowns = || {
@@ -74,20 +75,24 @@ impl<'a> Pending<'a> {
             let address = judged.twin.or(Some(&*judged.change.address).filter(|_| judged.action == Action::Replace));
             if let Some((address, draft)) = address.zip(judged.verdict.as_ref()) {
                 pending.by_address.insert(address, at);
-                for identity in crate::prose::distinct(&draft.identities) {
-                    pending
-                        .by_identity
-                        .entry((Address::parse(address).in_configuration(), identity.to_string()))
-                        .or_default()
-                        .push((address, at));
+                let in_configuration = Address::parse(address).in_configuration();
+                for identity in draft.identities.iter().filter(|identity| wanted.contains(identity)) {
+                    pending.by_identity.entry((in_configuration.clone(), identity.to_string())).or_default().push((address, at));
                 }
             }
         }
         for judged in judged.iter().filter(|judged| judged.action == Action::Replace) {
-            let arns = judged.verdict.iter().flat_map(|draft| &draft.identities).filter(|identity| identity.starts_with("arn:"));
+            let arns = judged
+                .verdict
+                .iter()
+                .flat_map(|draft| &draft.identities)
+                .filter(|identity| identity.starts_with("arn:") && wanted.contains(identity));
             pending.by_arn.extend(arns.map(|arn| (arn.to_string(), &*judged.change.address)));
         }
-        pending.by_identity.values_mut().for_each(|leaders| leaders.sort_unstable());
+        pending.by_identity.values_mut().for_each(|leaders| {
+            leaders.sort_unstable();
+            leaders.dedup();
+        });
         pending
     }
 

@@ -11,7 +11,7 @@ use crate::plan::{Action, Plan};
 use crate::prose::code;
 use crate::resource::{Context, Resource};
 use crate::rules::ResourceType;
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 /// With more namesakes than this no twin is sought, which keeps the time linear and the verdict real.
 const MOST_CANDIDATES: usize = 16;
@@ -32,7 +32,7 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
         judged[*at].action == action && judged[*at].rules.is_some() && judged[*at].change.deposed.is_none()
     };
     let key = |at: usize| (judged[at].change.type_name.as_str(), judged[at].identity.as_str());
-    let mut created = HashMap::<_, Vec<usize>>::new();
+    let mut created = HashMap::<_, Vec<usize>>::default();
     (0..judged.len()).filter(|at| is(Action::Create, at)).for_each(|at| created.entry(key(at)).or_default().push(at));
     let deleted: Vec<usize> = (0..judged.len()).filter(|at| is(Action::Delete, at)).collect();
     let best = crate::parallel::map(&deleted, 64, |old| {
@@ -46,7 +46,7 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
         candidates.pop().filter(|_| candidates.is_empty())
     });
 
-    let mut claims = HashMap::<usize, usize>::new();
+    let mut claims = HashMap::<usize, usize>::default();
     best.iter()
         .flatten()
         .filter(|candidate| candidate.draft.finding.kind != Kind::Real)
@@ -55,10 +55,11 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
     pairs.retain(|(_, new)| claims.get(&new.created).copied().unwrap_or(0) == usize::from(new.draft.finding.kind != Kind::Real));
     // A cluster comes before its task groups, so it is the one to carry their module's `moved` block.
     pairs.sort_by_key(|(_, new)| !new.draft.open.is_empty());
-    let mut moves = (!pairs.is_empty()).then(|| Moves::new(context.plan));
+    let addresses = pairs.iter().flat_map(|(old, new)| [*old, new.created]).map(|at| &*judged[at].change.address);
+    let mut moves = Moves::new(context.plan, addresses.filter_map(outermost_call).collect());
     for (old, new) in pairs {
         let twin: &str = &judged[new.created].change.address;
-        rename(&mut judged[old], twin, new, moves.as_mut().expect("there are pairs"));
+        rename(&mut judged[old], twin, new, &mut moves);
     }
 }
 
@@ -127,6 +128,10 @@ fn rename<'a>(old: &mut Judged<'a>, twin: &'a str, candidate: Candidate, moves: 
     old.verdict = Some(draft);
 }
 
+fn outermost_call(address: &str) -> Option<&str> {
+    address.strip_prefix("module.")?.split(['.', '[']).next()
+}
+
 struct Moves<'a> {
     /// Module instances that have something after the apply, and that had something before it.
     remain: HashSet<&'a str>,
@@ -136,9 +141,14 @@ struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    fn new(plan: &'a Plan) -> Self {
-        let mut moves = Self { remain: HashSet::new(), existed: HashSet::new(), first: HashMap::new() };
-        for change in plan.changes().iter().filter(|change| change.is_managed()) {
+    /// Looks only into the `calls` that renamed resources are in.
+    fn new(plan: &'a Plan, calls: HashSet<&str>) -> Self {
+        let mut moves = Self { remain: HashSet::default(), existed: HashSet::default(), first: HashMap::default() };
+        for change in plan
+            .changes()
+            .iter()
+            .filter(|change| change.is_managed() && outermost_call(&change.address).is_some_and(|call| calls.contains(call)))
+        {
             let address = Address::parse(&change.address);
             let modules = (1..=address.modules.len()).map(|depth| address.module_at(depth));
             moves.remain.extend(modules.clone().filter(|_| change.action() != Some(Action::Delete)));

@@ -11,7 +11,7 @@ use crate::plan::value::{ABSENT, Str};
 use crate::prose::distinct;
 use crate::resource::Resource;
 use crate::rules::{ResourceType, Teardown};
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 /// A verdict that other resources may still change.
 pub struct Draft {

@@ -20,8 +20,8 @@ pub struct Configuration<'a> {
 pub struct Module<'a> {
     #[serde(borrow, deserialize_with = "sorted")]
     resources: Vec<Block<'a>>,
-    #[serde(borrow)]
-    pub module_calls: BTreeMap<Str, Call<'a>>,
+    #[serde(borrow, deserialize_with = "sorted_calls")]
+    module_calls: Vec<(Str, Box<Call<'a>>)>,
     #[serde(borrow)]
     pub variables: Lazy<'a>,
     #[serde(borrow)]
@@ -62,16 +62,29 @@ fn sorted<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Bloc
     Ok(blocks)
 }
 
+/// A list takes far less memory than a map for each of many modules.
+fn sorted_calls<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(Str, Box<Call<'a>>)>, D::Error> {
+    let mut calls = Vec::from_iter(Option::<BTreeMap<_, _>>::deserialize(deserializer)?.unwrap_or_default());
+    calls.shrink_to_fit();
+    Ok(calls)
+}
+
+impl<'a> Module<'a> {
+    pub fn call(&self, name: &str) -> Option<&Call<'a>> {
+        self.module_calls.binary_search_by(|call| call.0.as_str().cmp(name)).ok().map(|at| &*self.module_calls[at].1)
+    }
+}
+
 impl<'a> Configuration<'a> {
     /// The calls that lead to a module, outermost first, as far as they exist.
     pub fn calls(&self, names: &[&str]) -> Vec<&Call<'a>> {
         let mut module = &self.root_module;
-        let next = |name: &&str| module.module_calls.get(*name).inspect(|call| module = &call.module);
+        let next = |name: &&str| module.call(name).inspect(|call| module = &call.module);
         names.iter().map_while(next).collect()
     }
 
     pub fn module(&self, names: &[&str]) -> Option<&Module<'a>> {
-        names.iter().try_fold(&self.root_module, |module, name| Some(&module.module_calls.get(*name)?.module))
+        names.iter().try_fold(&self.root_module, |module, name| Some(&module.call(name)?.module))
     }
 
     pub fn block(&self, address: &Address) -> Option<&Block<'a>> {

@@ -1,19 +1,23 @@
 //! The typed plan. Values stay raw until a rule wants them.
 
+mod action;
 pub mod address;
 pub mod configuration;
+pub mod halves;
 mod parse;
 pub mod references;
 pub mod value;
 pub mod version;
 
+pub use action::{Action, Actions};
+
 use configuration::Configuration;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use value::{Str, Value};
 
 /// Any JSON object that Terraform prints. It is a plan if it has `resource_changes` or `planned_values`.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Plan<'a> {
     #[serde(alias = "plan_format_version")]
     pub format_version: Option<Value>,
@@ -27,8 +31,8 @@ pub struct Plan<'a> {
     pub deferred_changes: Option<Vec<&'a RawValue>>,
     #[serde(borrow)]
     pub configuration: Option<Configuration<'a>>,
-    #[serde(borrow, default)]
-    variables: parse::Lazy<'a>,
+    #[serde(borrow)]
+    variables: Option<parse::Lazy<'a>>,
     pub errored: Option<bool>,
 }
 
@@ -36,10 +40,11 @@ pub struct Plan<'a> {
 pub struct ResourceChange<'a> {
     #[serde(borrow)]
     pub address: std::borrow::Cow<'a, str>,
-    mode: Option<Str>,
+    #[serde(borrow)]
+    mode: Option<&'a str>,
     #[serde(rename = "type")]
     pub type_name: Str,
-    pub deposed: Option<Str>,
+    pub deposed: Option<Box<str>>,
     #[serde(borrow)]
     pub action_reason: Option<&'a str>,
     #[serde(borrow)]
@@ -48,7 +53,7 @@ pub struct ResourceChange<'a> {
 
 #[derive(Deserialize)]
 pub struct Change<'a> {
-    pub actions: Vec<Str>,
+    pub actions: Actions,
     #[serde(borrow)]
     pub before: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -62,29 +67,6 @@ pub struct Change<'a> {
     replace_paths: Option<Vec<Vec<Value>>>,
     #[serde(borrow)]
     pub importing: Option<&'a RawValue>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Action {
-    NoOp,
-    Create,
-    Read,
-    Update,
-    Delete,
-    Forget,
-    Replace,
-}
-
-impl Action {
-    /// Whether the provider builds a new object from `after`.
-    pub fn creates(self) -> bool {
-        matches!(self, Self::Create | Self::Replace)
-    }
-
-    pub fn destroys(self) -> bool {
-        matches!(self, Self::Replace | Self::Delete)
-    }
 }
 
 impl<'a> Plan<'a> {
@@ -110,42 +92,31 @@ impl<'a> Plan<'a> {
             }
             (name.clone(), value)
         };
-        Value::object(self.variables.get().entries().iter().map(marked).collect())
+        Value::object(self.variables.iter().flat_map(|variables| variables.get().entries()).map(marked).collect())
     }
 }
 
 impl ResourceChange<'_> {
     /// `None` for actions that no Terraform or OpenTofu prints.
     pub fn action(&self) -> Option<Action> {
-        Some(match self.change.actions.as_slice() {
-            [only] => match only.as_str() {
-                "no-op" | "open" => Action::NoOp,
-                "create" => Action::Create,
-                "read" => Action::Read,
-                "update" => Action::Update,
-                "delete" => Action::Delete,
-                "forget" => Action::Forget,
-                _ => return None,
-            },
-            [first, second] => match (first.as_str(), second.as_str()) {
-                ("delete" | "forget", "create") | ("create", "delete" | "forget") => Action::Replace,
-                _ => return None,
-            },
-            _ => return None,
-        })
+        match self.change.actions {
+            Actions::Single(action) => Some(action),
+            Actions::Replace { .. } => Some(Action::Replace),
+            Actions::Unfamiliar(_) => None,
+        }
     }
 
     pub fn is_managed(&self) -> bool {
-        !matches!(self.mode.as_deref(), Some("data" | "ephemeral"))
+        !matches!(self.mode, Some("data" | "ephemeral"))
     }
 
     pub fn creates_first(&self) -> bool {
-        self.change.actions == ["create", "delete"]
+        matches!(self.change.actions, Actions::Replace { creates_first: true, deletes: true })
     }
 
     /// False for `forget`, which leaves the old object running.
     pub fn deletes(&self) -> bool {
-        self.change.actions.iter().any(|action| action == "delete")
+        matches!(self.change.actions, Actions::Single(Action::Delete) | Actions::Replace { deletes: true, .. })
     }
 
     /// `replace_paths` without list indexes, which need not name the same member on both sides.

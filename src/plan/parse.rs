@@ -3,7 +3,7 @@
 use super::value::{Data, Document, Str, Value};
 use crate::limits;
 use compact_str::ToCompactString;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::sync::OnceLock;
 
@@ -67,9 +67,39 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 }
 
+struct MemberVisitor<'a>(&'a str);
+
+impl<'de> Visitor<'de> for MemberVisitor<'_> {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut member = Value::new(Data::Absent);
+        while let Some(key) = map.next_key::<Str>()? {
+            if key == self.0 {
+                member = map.next_value()?;
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        Ok(member)
+    }
+}
+
 impl Value {
     pub fn parse(raw: Option<&RawValue>) -> serde_json::Result<Self> {
         raw.map_or(Ok(Self::new(Data::Null)), |raw| serde_json::from_str(raw.get()))
+    }
+
+    /// One member of an object, which is absent if there is no such member or no object.
+    pub fn parse_member(raw: Option<&RawValue>, name: &str) -> serde_json::Result<Self> {
+        match raw.map(RawValue::get).filter(|text| text.starts_with('{') && text.contains(name)) {
+            Some(text) => serde_json::Deserializer::from_str(text).deserialize_map(MemberVisitor(name)),
+            None => Ok(Self::new(Data::Absent)),
+        }
     }
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.
@@ -154,6 +184,14 @@ pub struct Lazy<'a> {
 }
 
 impl Lazy<'_> {
+    /// One member of an object, without parsing or keeping the rest.
+    pub fn member(&self, name: &str) -> Value {
+        match self.parsed.get() {
+            Some(parsed) => parsed.get(name).clone(),
+            None => Value::parse_member(self.raw, name).unwrap_or(Value::new(Data::Unknown)),
+        }
+    }
+
     pub fn get(&self) -> &Value {
         self.parsed.get_or_init(|| Box::new(Value::parse(self.raw).unwrap_or(Value::new(Data::Unknown))))
     }

@@ -3,7 +3,7 @@
 use super::address::{Address, Part, in_modules, parts};
 use super::configuration::{Configuration, references};
 use super::value::{ABSENT, Value};
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 /// Past this many references the trail counts as a dead end, which keeps each resource's cost flat.
 const MOST_REFERENCES: usize = 500;
@@ -79,7 +79,7 @@ pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: 
     let scope: Scope = address.modules.iter().map(|module| (module.name, Some(module.key))).collect();
     let start = |expression| Pending { scope: scope.clone(), expression, for_each: block.for_each_expression.get() };
     let mut pending: Vec<_> = expressions_at(block.expressions.get(), path).into_iter().map(start).collect();
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     while let Some(next) = pending.pop() {
         let listed = references(next.expression);
         for (at, reference) in listed.iter().enumerate() {

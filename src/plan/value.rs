@@ -147,7 +147,13 @@ impl Value {
 
     pub fn get(&self, key: &str) -> &Value {
         let entries = self.entries();
-        entries.binary_search_by(|entry| entry.0.as_str().cmp(key)).map_or(self.missing(), |at| &entries[at].1)
+        // Most keys differ in length, which makes a short search faster than a binary one.
+        let at = if entries.len() <= 64 {
+            entries.iter().position(|entry| entry.0 == key)
+        } else {
+            entries.binary_search_by(|entry| entry.0.as_str().cmp(key)).ok()
+        };
+        at.map_or(self.missing(), |at| &entries[at].1)
     }
 
     /// Looks a key up in any case, as Go's JSON decoder does.

@@ -5,7 +5,7 @@ use super::{Entry, Report, inert};
 use crate::compare::{Kind, Rule};
 use crate::judge::Fingerprint;
 use crate::prose::shorten;
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::path::Path;
 
 /// GitHub cuts an annotation at 4,096 characters.
@@ -34,7 +34,7 @@ pub struct Item<'a> {
 }
 
 pub fn items(report: &Report) -> Vec<Item<'_>> {
-    let mut files = HashMap::<&Path, String>::new();
+    let mut files = HashMap::<&Path, String>::default();
     let mut items: Vec<_> = (report.problems.iter())
         .map(|problem| Item {
             entry: None,
@@ -48,7 +48,7 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
             fingerprint: Fingerprint::default().add(&problem.input).add(&problem.message).finish(),
         })
         .collect();
-    let mut repeats = HashMap::<String, usize>::new();
+    let mut repeats = HashMap::<String, usize>::default();
     for entry in &report.entries {
         let finding = &entry.finding;
         let (file, line) =

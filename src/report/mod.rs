@@ -19,7 +19,8 @@ use crate::compare::Kind;
 use crate::gate::{Status, Trigger};
 use crate::judge::Finding;
 use crate::prose::{code, count};
-use std::collections::{BTreeMap, HashMap};
+use foldhash::HashMap;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -104,7 +105,7 @@ impl Report {
         fn family(entry: &Entry) -> ((usize, usize), &str) {
             (entry.plan.number, entry.finding.follows.as_ref().map_or(&entry.finding.address, |follows| &follows.first))
         }
-        let mut ranks = HashMap::new();
+        let mut ranks = HashMap::default();
         for entry in &self.entries {
             ranks.entry(family(entry)).and_modify(|rank| *rank = entry.rank().min(*rank)).or_insert(entry.rank());
         }

@@ -9,9 +9,10 @@ use crate::plan::version::Versions;
 use crate::plan::{Action, Plan, ResourceChange};
 use crate::secrets::{Known, Names, Secrets, mark_telling};
 use crate::source::{Declared, Source};
+use foldhash::HashMap;
 use serde_json::value::RawValue;
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::rc::Rc;
 
 /// What sanitisers built on terraform-json put in place of a secret, on both sides.
 const SANITISED: &str = "REDACTED_SENSITIVE";
@@ -78,10 +79,10 @@ pub struct Resource<'a> {
     pub change: &'a ResourceChange<'a>,
     pub address: Address<'a>,
     pub action: Action,
-    pub before: Value,
-    pub after: Value,
+    /// Shared with `after` in a no-op.
+    pub before: Rc<Value>,
+    pub after: Rc<Value>,
     pub forcing: Vec<Vec<Str>>,
-    last_applied: OnceCell<Value>,
     declared: OnceCell<Option<Declared>>,
     secrets: OnceCell<Known>,
 }
@@ -100,12 +101,15 @@ impl<'a> Resource<'a> {
     ) -> serde_json::Result<Self> {
         // A value that either side marks is hidden on both.
         let sensitive = [Value::parse_mask(old.change.before_sensitive)?, Value::parse_mask(change.change.after_sensitive)?];
-        let after = context.read(change.change.after, &Value::parse_mask(change.change.after_unknown)?, &sensitive)?;
+        let after = Rc::new(context.read(change.change.after, &Value::parse_mask(change.change.after_unknown)?, &sensitive)?);
         Ok(Self {
-            before: if action == Action::NoOp { after.clone() } else { context.read(old.change.before, &ABSENT, &sensitive)? },
+            before: if action == Action::NoOp {
+                after.clone()
+            } else {
+                Rc::new(context.read(old.change.before, &ABSENT, &sensitive)?)
+            },
             address: Address::parse(&change.address),
             forcing: change.forcing_paths(),
-            last_applied: OnceCell::new(),
             declared: OnceCell::new(),
             secrets: OnceCell::new(),
             context,
@@ -115,15 +119,13 @@ impl<'a> Resource<'a> {
         })
     }
 
-    /// The state before this plan's refresh, where `resource_drift` has it.
-    pub fn last_applied(&self) -> Option<&Value> {
+    /// An attribute as it was before this plan's refresh, where `resource_drift` has the resource.
+    pub fn last_applied(&self, attribute: &str) -> Option<Value> {
         let drift = &self.context.drift.get(self.address.text)?.change;
-        let read = || {
-            let masks = [drift.before_sensitive, self.change.change.before_sensitive, self.change.change.after_sensitive];
-            let sensitive = masks.into_iter().map(Value::parse_mask).collect::<Result<Vec<_>, _>>()?;
-            self.context.read(drift.before, &ABSENT, &sensitive)
-        };
-        Some(self.last_applied.get_or_init(|| read().unwrap_or(ABSENT.clone()))).filter(|state| state.is_object())
+        let mut value = Value::parse_member(drift.before, attribute).ok().filter(|value| !value.is_absent())?;
+        let mask = drift.before_sensitive.filter(|mask| mask.get().contains("true"));
+        value.apply_sensitive(&Value::parse_member(mask, attribute).ok()?);
+        Some(self.marked_like(attribute, value))
     }
 
     pub fn only_changes(&self, attributes: &[&str]) -> bool {
@@ -155,7 +157,7 @@ impl<'a> Resource<'a> {
     }
 
     pub fn secrets(&self) -> Secrets<'_> {
-        let own = self.secrets.get_or_init(|| Known::of([&self.before, &self.after]));
+        let own = self.secrets.get_or_init(|| Known::of([&*self.before, &*self.after]));
         Secrets { names: self.context.names, known: [&self.context.sensitive_variables, own] }
     }
 }

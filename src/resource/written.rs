@@ -13,10 +13,7 @@ impl Resource<'_> {
 
     /// From the plan's `configuration`: absent if it is unset or a `dynamic` block, unknown where it is not constant.
     pub fn configured(&self, attribute: &str) -> Value {
-        self.marked_like(
-            attribute,
-            self.block().map_or(ABSENT.clone(), |block| constants(block.expressions.get().get(attribute))),
-        )
+        self.marked_like(attribute, self.block().map_or(ABSENT.clone(), |block| constants(&block.expressions.member(attribute))))
     }
 
     /// From the `.tf` file, if that was found.
@@ -41,7 +38,8 @@ impl Resource<'_> {
     /// The value of an attribute that is set to one variable, or to one field of `each.value`.
     fn passed(&self, attribute: &str) -> Option<Value> {
         let block = self.block()?;
-        let listed = references(block.expressions.get().get(attribute));
+        let expression = block.expressions.member(attribute);
+        let listed = references(&expression);
         let value = match listed.as_slice() {
             [only] => self.part_of_argument(variable(only)?, |argument| argument),
             [field, "each.value"] => {
@@ -73,7 +71,7 @@ impl Resource<'_> {
     }
 
     /// What was written for an attribute is as secret as the attribute.
-    fn marked_like(&self, attribute: &str, mut written: Value) -> Value {
+    pub(super) fn marked_like(&self, attribute: &str, mut written: Value) -> Value {
         if written.open_documents().is_err() {
             return ABSENT.clone();
         }

@@ -5,7 +5,7 @@ use crate::compare::general::{MEMBER_REPEATED, ORDER_UNSTATED};
 use crate::compare::shape::{Api, Shape, api, keyed, loosely_keyed, map, ordered, plain, set};
 use crate::compare::{EVERY_VERSION, Rule, Site, digest, rules};
 use crate::plan::value::Value;
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 pub fn object(plain_keys: &'static str, described: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
     object_without(&[], plain_keys, described)

@@ -12,7 +12,7 @@ pub use redacted::{Redacted, object_key, quoted};
 use crate::plan::value::{Data, Str, Value};
 use crate::prose;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 const SENSITIVE: &str = "(sensitive value)";
 const KNOWN_AFTER_APPLY: &str = "(known after apply)";

@@ -1,6 +1,8 @@
 //! Which names tell that their value is a secret.
 
+use crate::plan::value::Str;
 use crate::wildcard;
+use std::cell::RefCell;
 
 /// The config file's patterns, in lower case. `hide` outranks `show`.
 #[derive(Default)]
@@ -95,8 +97,14 @@ impl Names {
 
     pub fn is_telling(&self, name: &str) -> bool {
         let listed = |patterns: &[String]| patterns.iter().any(|pattern| wildcard::matches(pattern, &name.to_lowercase()));
-        listed(&self.hide) || (tells(name) && !listed(&self.show))
+        listed(&self.hide) || (tells_remembered(name) && !listed(&self.show))
     }
+}
+
+/// Nearly all names are the same few attributes, over and over.
+fn tells_remembered(name: &str) -> bool {
+    thread_local!(static SEEN: RefCell<foldhash::HashMap<Str, bool>> = RefCell::default());
+    SEEN.with_borrow_mut(|seen| seen.get(name).copied().unwrap_or_else(|| *seen.entry(name.into()).or_insert(tells(name))))
 }
 
 fn tells(name: &str) -> bool {

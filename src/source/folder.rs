@@ -2,9 +2,9 @@
 
 use super::Warnings;
 use crate::input::read_small;
+use foldhash::HashMap;
 use hcl_edit::Span;
 use hcl_edit::structure::{Block, Body};
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 

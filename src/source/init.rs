@@ -2,8 +2,8 @@
 
 use super::{Warnings, folder};
 use crate::input::read_small;
+use foldhash::HashMap;
 use serde::Deserialize;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 fn read_if_there(path: &Path, warnings: &Warnings) -> Option<String> {

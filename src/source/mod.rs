@@ -11,8 +11,9 @@ use crate::plan::Plan;
 use crate::plan::address::Address;
 use crate::plan::value::{ABSENT, Value};
 use folder::Folder;
+use foldhash::HashMap;
 use literal::Literals;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::hash::Hash;
 use std::path::{Component, Path, PathBuf};
@@ -83,6 +84,7 @@ pub struct Source<'a> {
     root: &'a Path,
     plan: &'a Plan<'a>,
     folders: &'a Folders,
+    root_module: OnceLock<Option<Arc<Module>>>,
     modules: Cache<String, Option<Arc<Module>>>,
     installed: OnceLock<HashMap<String, PathBuf>>,
     locked: OnceLock<Option<String>>,
@@ -90,12 +92,20 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(root: &'a Path, plan: &'a Plan<'a>, folders: &'a Folders) -> Self {
-        Self { root, plan, folders, modules: Cache::default(), installed: OnceLock::new(), locked: OnceLock::new() }
+        Self {
+            root,
+            plan,
+            folders,
+            root_module: OnceLock::new(),
+            modules: Cache::default(),
+            installed: OnceLock::new(),
+            locked: OnceLock::new(),
+        }
     }
 
     pub fn declared(&self, address: &Address) -> Option<Declared> {
-        let planned = self.plan.configuration.as_ref()?.block(address)?;
         let module = self.module(&address.module_names())?;
+        let planned = self.plan.configuration.as_ref()?.block(address)?;
         let declaration = module.folder.find(address.resource, &self.folders.warnings)?;
         Some(Declared { module, declaration }).filter(|declared| declared.agrees_with(planned))
     }
@@ -123,7 +133,8 @@ impl<'a> Source<'a> {
     }
 
     fn module(&self, names: &[&str]) -> Option<Arc<Module>> {
-        self.modules.get(names.join("."), || self.load(names).map(Arc::new))
+        let root = self.root_module.get_or_init(|| self.load(&[]).map(Arc::new)).as_ref()?;
+        if names.is_empty() { Some(root.clone()) } else { self.modules.get(names.join("."), || self.load(names).map(Arc::new)) }
     }
 
     fn load(&self, names: &[&str]) -> Option<Module> {
@@ -131,7 +142,7 @@ impl<'a> Source<'a> {
             let folder = self.folders.get(self.root);
             return (!folder.is_empty()).then(|| Module { folder, variables: self.plan.variables(), remote_call: None });
         };
-        let planned = self.plan.configuration.as_ref()?.module(outer)?.module_calls.get(*name)?;
+        let planned = self.plan.configuration.as_ref()?.module(outer)?.call(name)?;
         let (caller, warnings) = (self.module(outer)?, &self.folders.warnings);
         let call = caller.folder.find(&format!("module.{name}"), warnings)?;
         let source = call.block.body.get_attribute("source")?.value.as_str()?;

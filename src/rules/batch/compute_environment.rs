@@ -97,7 +97,7 @@ fn is_resource_field(path: &Path, names: &str) -> bool {
 
 /// Why the provider will not update the environment. Each condition has to hold before and after.
 fn obstacles(environment: &Resource) -> Vec<&'static str> {
-    let sides = [&environment.before, &environment.after];
+    let sides = [&*environment.before, &*environment.after];
     let has_own_role = sides
         .iter()
         .map(|side| side.get("service_role"))

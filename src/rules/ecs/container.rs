@@ -8,7 +8,7 @@ use crate::plan::version::Version;
 use crate::rules::containers::{
     self, EMPTY, EMPTY_KEPT, FILLED_IN, default, likely_default, listed, named, object, object_without, strings,
 };
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 const HEALTH_FORGIVEN_FROM: Version = [5, 63, 0];
 
@@ -113,7 +113,7 @@ fn repeats(before: &[&Value], after: &[&Value]) -> Option<&'static Rule> {
 }
 
 fn check_repeats(site: &Site, flags: &mut Vec<Flag>) {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for variable in
         site.after.items().iter().filter(|variable| !seen.insert(["name", "value"].map(|key| variable.field(key).as_str())))
     {

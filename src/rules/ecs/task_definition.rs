@@ -21,7 +21,7 @@ resource_type! {
     },
     updates_in_place: |_, path| is_one_of(path, "tags tags_all skip_destroy track_latest"),
     advice: |task, causes| {
-        let may_roll_back = task.before.get("track_latest").is_true() && task.last_applied().is_some_and(|state| state.get("revision") != task.before.get("revision")) && causes.iter().any(|cause| cause.path.steps.last().and_then(|step| step.name()) == Some("image"));
+        let may_roll_back = task.before.get("track_latest").is_true() && task.last_applied("revision").is_some_and(|revision| revision != *task.before.get("revision")) && causes.iter().any(|cause| cause.path.steps.last().and_then(|step| step.name()) == Some("image"));
         let advice = "`track_latest` follows a revision that something else registered, such as a pipeline, so this rolls its image back. To keep that image, write it down.";
         may_roll_back.then(|| advice.to_owned()).into_iter().collect()
     },

@@ -173,7 +173,7 @@ fn check_nodes(cluster: &Site, flags: &mut Vec<Flag>) {
         if name.ends_with("group") {
             volumes::check_group(&site, owner, &[configured, argument, in_source], flags);
         } else {
-            let last_applied = resource.last_applied().map_or(&ABSENT, |state| state.block(name)).clone();
+            let last_applied = resource.last_applied(name).map_or(ABSENT.clone(), only);
             fleet_volumes::check(&site, owner, &Written { configured, in_source, argument, last_applied }, flags);
         }
     }

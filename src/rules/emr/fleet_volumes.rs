@@ -4,7 +4,7 @@ use super::volumes::{self, EDIT_IGNORED, describe, per_instance};
 use crate::compare::{Flag, Site, rules};
 use crate::plan::value::{ABSENT, Value};
 use crate::rules::NEWEST_RECORDED;
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 /// A fleet's blocks, from each place that may show them.
 pub struct Written {
@@ -17,7 +17,7 @@ pub struct Written {
 
 /// The entries of a fleet by instance type. A type that is listed twice cannot be told apart, and is left out.
 fn by_type(fleet: &Value) -> HashMap<&str, &Value> {
-    let mut entries = HashMap::new();
+    let mut entries = HashMap::default();
     for entry in fleet.get("instance_type_configs").children() {
         if let Some(name) = entry.get("instance_type").as_str() {
             entries.entry(name).and_modify(|first| *first = &ABSENT).or_insert(entry.get("ebs_config"));
@@ -147,7 +147,7 @@ impl Volumes<'_> {
 }
 
 fn collapsed_entry(list: &Site, owner: &str, entries: &[Value]) -> Option<Flag> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     let repeated = entries.iter().find(|entry| {
         let identity = ["instance_type", "bid_price", "bid_price_as_percentage_of_on_demand_price", "weighted_capacity"]
             .map(|name| entry.get(name));

@@ -43,7 +43,7 @@ fn check(fleet: &Site, flags: &mut Vec<Flag>) {
         configured: holding(resource.configured(ENTRIES)),
         in_source: resource.in_source(ENTRIES).map_or(ABSENT.clone(), holding),
         argument: argument_for(resource, "task_instance_fleet", ENTRIES),
-        last_applied: resource.last_applied().unwrap_or(&ABSENT).clone(),
+        last_applied: resource.last_applied(ENTRIES).map_or(ABSENT.clone(), holding),
     };
     fleet_volumes::check(fleet, "The task fleet", &written, flags);
 }

@@ -7,7 +7,7 @@ use crate::plan::Action;
 use crate::plan::value::{ABSENT, Value};
 use crate::prose::count;
 use crate::rules::NEWEST_RECORDED;
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::sync::LazyLock;
 
 static STEP: LazyLock<Shape> = LazyLock::new(|| {
@@ -42,12 +42,8 @@ fn judge(site: &Site) -> Option<Ruling> {
     let (listed, written) = (site.before.items(), site.after.items());
     let is_same = |old: &Value, new: &Value| site.with(old, new).is_equivalent(&STEP);
     let begins = |steps: &[Value]| steps.len() >= written.len() && steps.iter().zip(written).all(|(old, new)| is_same(old, new));
-    let appeared_outside = || {
-        site.resource
-            .last_applied()
-            .map(|state| state.get("step").items())
-            .is_some_and(|steps| steps.len() == written.len() && begins(steps))
-    };
+    let appeared_outside =
+        || site.resource.last_applied("step").is_some_and(|steps| steps.items().len() == written.len() && begins(steps.items()));
     let rule = if site.after.is_unknown() {
         if site.is_forced() || site.resource.action == Action::Update {
             return None;

@@ -1,0 +1,85 @@
+//! Scans a large plan on two cores. Nearly all the time goes on checking JSON that is then skipped,
+//! and as Terraform prints a plan, `prior_state` begins near its middle.
+
+use super::Plan;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+const SECOND_HALF: &str = ",\"prior_state\":{\"format_version\"";
+const WORTH_TWO_CORES: usize = 4 << 20;
+
+/// The value at the start of `text`, and its length.
+pub fn first_value<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    let value = values.next().unwrap_or_else(|| Err(serde::de::Error::custom("nothing to read")))?;
+    Ok((value, values.byte_offset()))
+}
+
+/// The plan at the start of `text`, and its length. `None` for all that is not a large, sound plan
+/// in Terraform's own layout, which [`first_value`] then reads, with its errors.
+pub fn read(text: &str) -> Option<(Plan<'_>, usize)> {
+    let cut = (text.len() >= WORTH_TWO_CORES).then(|| memchr::memmem::find(text.as_bytes(), SECOND_HALF.as_bytes()))??;
+    let halves = [text[..cut].strip_prefix('{')?, &text[cut + 1..]];
+    let mut read = crate::parallel::map(&halves, 2, |half| members(half)).into_iter();
+    let ((mut plan, left_over), (second, rest)) = (read.next()??, read.next()??);
+    // The first half has to end between two members, or the cut was inside something else.
+    let is_sound = left_over.is_empty() && rest.starts_with('}') && plan.absorb(second);
+    is_sound.then(|| (plan, text.len() - rest.len() + 1))
+}
+
+/// Reads `"key":value` pairs for as long as commas join them.
+fn members(mut text: &str) -> Option<(Plan<'_>, &str)> {
+    fn take<'a, T: Deserialize<'a>>(text: &mut &'a str) -> Option<T> {
+        let (value, length) = first_value(text).ok()?;
+        *text = &text[length..];
+        Some(value)
+    }
+    let mut plan = Plan::default();
+    loop {
+        let (key, mut member) = (take::<&str>(&mut text)?, Plan::default());
+        text = text.strip_prefix(':')?;
+        match key {
+            "format_version" | "plan_format_version" => member.format_version = take(&mut text)?,
+            "resource_changes" => member.resource_changes = take(&mut text)?,
+            "resource_drift" => member.resource_drift = take(&mut text)?,
+            "planned_values" => member.planned_values = take(&mut text)?,
+            "deferred_changes" => member.deferred_changes = take(&mut text)?,
+            "configuration" => member.configuration = take(&mut text)?,
+            "variables" => member.variables = take(&mut text)?,
+            "errored" => member.errored = take(&mut text)?,
+            _ => drop(take::<IgnoredAny>(&mut text)?),
+        }
+        plan.absorb(member).then_some(())?;
+        match text.strip_prefix(',') {
+            Some(rest) => text = rest,
+            None => return Some((plan, text)),
+        }
+    }
+}
+
+impl Plan<'_> {
+    /// False if both have one of the members.
+    fn absorb(&mut self, other: Self) -> bool {
+        fn fill<T>(slot: &mut Option<T>, value: Option<T>) -> bool {
+            value.is_none_or(|value| slot.replace(value).is_none())
+        }
+        let Self {
+            format_version,
+            resource_changes,
+            resource_drift,
+            planned_values,
+            deferred_changes,
+            configuration,
+            variables,
+            errored,
+        } = other;
+        fill(&mut self.format_version, format_version)
+            && fill(&mut self.resource_changes, resource_changes)
+            && fill(&mut self.resource_drift, resource_drift)
+            && fill(&mut self.planned_values, planned_values)
+            && fill(&mut self.deferred_changes, deferred_changes)
+            && fill(&mut self.configuration, configuration)
+            && fill(&mut self.variables, variables)
+            && fill(&mut self.errored, errored)
+    }
+}
