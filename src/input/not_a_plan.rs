@@ -136,15 +136,16 @@ pub fn malformed(error: Option<&serde_json::Error>, lines_before: usize) -> Refu
 pub fn broken(document: &str, error: &serde_json::Error, lines_before: usize) -> Refusal {
     let start: String = document.chars().filter(|c| !c.is_whitespace()).skip(2).take(40).collect();
     let is_plan = PLAN_STARTS.iter().any(|key| start.starts_with(key) || key.starts_with(&start)) || has_plan_keys(document);
+    let in_folder = if is_plan { InFolder::Error } else { InFolder::PassOver };
+    if error.is_data() {
+        return Refusal { in_folder, ..malformed(Some(error), lines_before) };
+    }
     let cause = if error.is_eof() {
         "The JSON is cut off".to_owned()
     } else {
         format!("The JSON is cut off or broken at {}", position(error, lines_before))
     };
-    Refusal {
-        message: format!("{cause}. {PRINT_AGAIN} Keep standard error out of it."),
-        in_folder: if is_plan { InFolder::Error } else { InFolder::PassOver },
-    }
+    Refusal { message: format!("{cause}. {PRINT_AGAIN} Keep standard error out of it."), in_folder }
 }
 
 /// Terraform's own output that shows a failure, or a wrong command.

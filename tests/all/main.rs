@@ -1,0 +1,16 @@
+//! All the tests in one program, which links faster than several.
+
+mod chains;
+mod common;
+mod fixes;
+mod formats;
+mod gate;
+mod generated;
+mod input;
+mod limits;
+mod properties;
+mod recordings;
+mod rules;
+mod secrets;
+mod source;
+mod verdicts;

@@ -1,0 +1,285 @@
+//! How differences become a verdict, and what the verdict then says.
+
+use crate::common::*;
+use serde_json::{Value, json};
+
+const IT: &str = "aws_emr_cluster.it";
+
+/// A cluster that key case alone forces out, with these other values.
+fn needless(mut before: Value, mut after: Value) -> Value {
+    before["configurations_json"] = json!({"$json": [{"Classification": "a"}]});
+    after["configurations_json"] = json!({"$json": [{"classification": "a"}]});
+    forced_by(change(IT, before, after), json!([["configurations_json"]]))
+}
+
+fn verdict_of(change: Value) -> Value {
+    judge(&plan([change])).verdict("it").clone()
+}
+
+/// The paths and kinds of the differences that do not force the replacement.
+fn riders(verdict: &Value) -> Vec<String> {
+    let riders = list(&verdict["differences"]).iter().filter(|difference| difference["forces_replacement"] == false);
+    riders
+        .map(|rider| format!("{} {} {}", text(&rider["path"]), text(&rider["kind"]), rider["applies_without_replacement"]))
+        .collect()
+}
+
+#[test]
+fn a_forcing_path_without_a_visible_difference_is_unknown() {
+    let values = || needless(json!({"name": "a", "log_uri": ""}), json!({"name": "a", "log_uri": null}));
+    for paths in
+        [json!([]), json!([["name"]]), json!([["configurations_json"], ["name"]]), json!([["configurations_json"], ["log_uri"]])]
+    {
+        let verdict = verdict_of(forced_by(values(), paths.clone()));
+        assert_eq!(verdict["kind"], "unknown", "{paths}");
+        assert_holds(&verdict["rules"], &["cause-not-visible"]);
+        assert_lacks(&verdict["fix"], "ignore_changes");
+    }
+    assert_eq!(verdict_of(forced_by(values(), json!([["configurations_json"], ["id"]])))["kind"], "spurious");
+    let real = verdict_of(forced_by(change(IT, json!({"name": "a"}), json!({"name": "b"})), json!([["name"], ["log_uri"]])));
+    assert_eq!(list(&real["differences"]).len(), 1);
+}
+
+#[test]
+fn a_sanitised_value_equals_nothing() {
+    let secret = || json!({"additional_info": "REDACTED_SENSITIVE", "name": "a"});
+    let judged = judge(&plan([change("aws_emr_cluster.old", secret(), Value::Null), change(IT, Value::Null, secret())]));
+    assert_eq!(judged.kinds("old"), ["unknown"]);
+}
+
+#[test]
+fn the_action_reason_comes_first() {
+    for (reason, kind) in
+        [("replace_because_cannot_update", "spurious"), ("replace_by_request", "real"), ("replace_by_moonlight", "unknown")]
+    {
+        let mut change = needless(json!({}), json!({}));
+        change["action_reason"] = json!(reason);
+        assert_eq!(verdict_of(change)["kind"], kind);
+    }
+}
+
+#[test]
+fn an_update_with_only_noise_has_no_finding() {
+    let update = |after| {
+        judge(&plan([acting(change("aws_batch_job_definition.it", json!({"arn": "a", "tags": {}}), after), &["update"])]))
+    };
+    assert!(update(json!({"arn": "$unknown", "tags": null})).findings().is_empty());
+    assert_holds(&update(json!({"arn": "a", "tags": {"a": ""}})).verdict("it")["message"], &["in place"]);
+}
+
+#[test]
+fn an_unknown_in_an_update_is_never_noise() {
+    let template = |version| json!({"compute_resources": [{"launch_template": [{"version": version}]}]});
+    let update = acting(change("aws_batch_compute_environment.it", template("3"), template("$unknown")), &["update"]);
+    assert_eq!(verdict_of(update)["kind"], "unknown");
+    for (before, after) in [
+        (json!({"step": [{"name": "a"}]}), json!({"step": "$unknown"})),
+        (json!({"core_instance_group": [{"ebs_config": []}]}), json!({"core_instance_group": [{"ebs_config": "$unknown"}]})),
+    ] {
+        assert_eq!(verdict_of(acting(change(IT, before, after), &["update"]))["rules"], json!(["known-after-apply"]));
+    }
+}
+
+#[test]
+fn what_rides_along_says_whether_it_needs_the_replacement() {
+    let group = |count, name| json!({"tags": {"a": name}, "tags_all": {"a": name, "default": name}, "core_instance_group": [{"instance_count": count, "name": name}]});
+    let verdict = verdict_of(needless(group(1, "a"), group(2, "b")));
+    assert_eq!(verdict["kind"], "spurious");
+    let due = [
+        "core_instance_group.instance_count real true",
+        "tags.a real true",
+        "tags_all.default real true",
+        "core_instance_group.name real false",
+    ];
+    assert_eq!(riders(&verdict), due);
+}
+
+#[test]
+fn a_chosen_value_that_turns_unknown_is_not_noise() {
+    let volumes = |instance_type, count, size, kind| json!([{"instance_type": instance_type, "ebs_config": [{"size": size, "type": kind, "volumes_per_instance": count}]}]);
+    let unset = |instance_type| json!([{"instance_type": instance_type, "ebs_config": "$unknown"}]);
+    let unknown = || json!("$unknown");
+    for (name, before, after, is_shown) in [
+        ("master_instance_group", volumes("m5.4xlarge", 4, 64, "gp3"), unset("m5.4xlarge"), false),
+        ("master_instance_group", volumes("m5.4xlarge", 2, 64, "gp2"), unset("m5.4xlarge"), true),
+        ("master_instance_group", volumes("m5.4xlarge", 4, 64, "st1"), unset("m5.4xlarge"), true),
+        ("master_instance_group", volumes("m5.48xlarge", 4, 768, "gp2"), unset("m5.48xlarge"), true),
+        ("core_instance_group", volumes("m5.xlarge", 2, 32, "gp2"), unknown(), true),
+        ("core_instance_group", json!([]), unknown(), false),
+        ("step", json!([{"name": "a"}]), unknown(), true),
+        ("termination_protection", json!(true), unknown(), true),
+        ("keep_job_flow_alive_when_no_steps", json!(false), unknown(), true),
+        ("keep_job_flow_alive_when_no_steps", json!(true), unknown(), false),
+        (
+            "ec2_attributes",
+            json!([{"subnet_id": "a", "subnet_ids": ["a"]}]),
+            json!([{"subnet_id": "$unknown", "subnet_ids": "$unknown"}]),
+            true,
+        ),
+        (
+            "ec2_attributes",
+            json!([{"subnet_id": "a", "subnet_ids": ["a"]}]),
+            json!([{"subnet_id": "$unknown", "subnet_ids": ["a"]}]),
+            false,
+        ),
+    ] {
+        let riders = riders(&verdict_of(needless(json!({name: before}), json!({name: after}))));
+        assert_eq!(
+            riders.iter().filter(|rider| rider.ends_with("unknown false")).count(),
+            usize::from(is_shown),
+            "{before}: {riders:?}"
+        );
+    }
+    let old_release = |group| json!({"release_label": "emr-5.21.0", "master_instance_group": group});
+    assert_eq!(
+        riders(&verdict_of(needless(old_release(volumes("m5.4xlarge", 1, 32, "gp2")), old_release(unset("m5.4xlarge"))))),
+        [""; 0]
+    );
+}
+
+#[test]
+fn the_provider_version_comes_from_the_constraint_or_the_attributes() {
+    let fleet = |strategy, region: bool| {
+        let mut values = json!({"launch_specifications": [{"spot_specification": [{"allocation_strategy": strategy}]}]});
+        values.as_object_mut().unwrap().extend(region.then(|| ("region".to_owned(), json!("a"))));
+        values
+    };
+    for (constraint, region, kinds) in [
+        (">= 5.36", false, vec!["real"]),
+        ("~> 5.0", false, vec!["unknown"]),
+        (">= 4", true, vec!["real"]),
+        ("< 5.36", false, vec!["unknown"]),
+    ] {
+        let mut plan =
+            plan([change("aws_emr_instance_fleet.it", fleet("capacity-optimized", region), fleet("lowest-price", region))]);
+        plan["configuration"] = json!({"provider_config": {"aws": {"name": "aws", "version_constraint": constraint}, "random": {"name": "random", "version_constraint": "> 9"}}});
+        assert_eq!(judge(&plan).kinds("it"), kinds, "{constraint}");
+    }
+}
+
+#[test]
+fn a_host_port_is_real_when_the_network_mode_changes() {
+    let task = |mode, port: Value| json!({"network_mode": mode, "container_definitions": {"$json": [{"portMappings": [{"containerPort": 80, "hostPort": port}]}]}});
+    let kind = |mode, paths| {
+        let change = change("aws_ecs_task_definition.it", task("awsvpc", json!(80)), task(mode, Value::Null));
+        verdict_of(forced_by(change, paths))["kind"].clone()
+    };
+    assert_eq!(kind("$unknown", json!([["container_definitions"]])), "spurious");
+    assert_eq!(kind("$unknown", json!([["container_definitions"], ["network_mode"]])), "real");
+    assert_eq!(kind("bridge", json!([["container_definitions"]])), "real");
+}
+
+#[test]
+fn a_changed_port_is_one_line() {
+    let task = |port| json!({"container_definitions": {"$json": [{"name": "a", "portMappings": [{"containerPort": port, "name": "web"}]}]}});
+    let verdict = verdict_of(change("aws_ecs_task_definition.it", task(80), task(81)));
+    assert_eq!(
+        verdict["differences"],
+        json!([{"path": "container_definitions[a].portMappings[81].containerPort", "kind": "real", "rule": null, "forces_replacement": true, "before": 80, "after": 81}])
+    );
+}
+
+#[test]
+fn only_destroying_what_runs_work_is_a_teardown() {
+    for (type_name, actions, is_teardown) in [
+        (CLUSTER, vec!["delete", "create"], true),
+        (CLUSTER, vec!["create", "delete"], true),
+        (CLUSTER, vec!["create", "forget"], false),
+        (CLUSTER, vec!["forget", "create"], false),
+        (CLUSTER, vec!["update"], false),
+        ("aws_emr_instance_group", vec!["delete"], true),
+        ("aws_emr_instance_fleet", vec!["delete"], true),
+        ("aws_batch_job_queue", vec!["create", "delete"], true),
+        ("aws_batch_compute_environment", vec!["delete", "create"], true),
+        ("aws_batch_compute_environment", vec!["create", "delete"], false),
+        ("aws_emr_security_configuration", vec!["delete"], false),
+        (JOB, vec!["delete", "create"], false),
+        (TASK, vec!["delete"], false),
+    ] {
+        let verdict =
+            verdict_of(acting(change(&format!("{type_name}.it"), json!({"name": "a"}), json!({"name": "b"})), &actions));
+        assert_eq!(
+            (&verdict["teardown"], &verdict["fails_gate"]),
+            (&json!(is_teardown), &json!(is_teardown)),
+            "{type_name} {actions:?}"
+        );
+    }
+    let edges = judge_recording(EDGES);
+    assert!(edges.of("forgotten").is_empty());
+    for name in ["deposed", "requested", "follows_request", "queue_follows"] {
+        assert_eq!(edges.verdict(name)["fails_gate"], false, "{name}");
+    }
+}
+
+#[test]
+fn a_data_source_of_a_type_with_rules_is_not_judged() {
+    let mut read = acting(change("data.aws_batch_job_definition.it", json!({"name": "a"}), json!({"name": "b"})), &["update"]);
+    read["mode"] = json!("data");
+    assert!(judge(&plan([read])).findings().is_empty());
+}
+
+#[test]
+fn an_avoidable_replacement_names_the_condition_that_failed() {
+    let notes = |role, strategy, field: &str| {
+        let values =
+            |value| json!({"service_role": role, "compute_resources": [{"allocation_strategy": strategy, field: value}]});
+        verdict_of(change("aws_batch_compute_environment.it", values("a"), values("b")))["notes"].to_string()
+    };
+    assert_holds(notes("arn:aws:iam::1:role/own", "BEST_FIT_PROGRESSIVE", "image_id"), &["service_role"]);
+    assert_lacks(notes("arn:aws:iam::1:role/own", "BEST_FIT_PROGRESSIVE", "image_id"), "allocation_strategy");
+    assert_holds(notes("", "BEST_FIT", "image_id"), &["allocation_strategy"]);
+    assert_lacks(notes("", "BEST_FIT", "image_id"), "service_role");
+    assert_eq!(notes("", "BEST_FIT", "placement_group"), "[]");
+}
+
+#[test]
+fn an_unknown_says_which_way_it_leans_and_how_to_check() {
+    let emr = judge_recording(EMR);
+    for name in ["cfg_masked_password", "cfg_imported", "os_label_unset"] {
+        let labels: Vec<_> = list(&emr.verdict(name)["notes"]).iter().map(|note| text(&note["label"])).collect();
+        assert_eq!(labels, ["why", "leans", "check"], "{name}");
+    }
+}
+
+#[test]
+fn two_fleet_entries_with_one_identity_are_flagged() {
+    let kinds = |weight| {
+        let entry =
+            |weight| json!({"instance_type": {"constant_value": "a.large"}, "weighted_capacity": {"constant_value": weight}});
+        let mut plan = plan([change(
+            "aws_emr_instance_fleet.it",
+            Value::Null,
+            json!({"instance_type_configs": [{"instance_type": "a.large"}]}),
+        )]);
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_fleet.it", "expressions": {"instance_type_configs": [entry(1), entry(weight)]}}]}});
+        judge(&plan).findings().iter().map(|finding| finding["rules"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(1), [json!(["emr-fleet-entry-repeated"])]);
+    assert!(kinds(2).is_empty());
+}
+
+#[test]
+fn a_live_fleet_is_flagged_only_where_it_differs_from_what_is_written() {
+    let kinds = |written: Value, live: Value| {
+        let constants: serde_json::Map<_, _> =
+            written.as_object().unwrap().iter().map(|(key, value)| (key.clone(), json!({"constant_value": value}))).collect();
+        let values = json!({"instance_type_configs": [{"instance_type": "m5.xlarge", "ebs_config": live}]});
+        let mut plan = plan([acting(change("aws_emr_instance_fleet.it", values.clone(), values), &["no-op"])]);
+        let entry = json!({"instance_type": {"references": ["var.type"]}, "ebs_config": [constants]});
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_fleet.it", "expressions": {"instance_type_configs": [entry]}}]}});
+        judge(&plan).findings().len()
+    };
+    let live = |count| json!([{"size": 64, "type": "gp2", "iops": 0, "volumes_per_instance": count}]);
+    assert_eq!(kinds(json!({"size": "64", "type": "gp2", "iops": null}), live(1)), 0);
+    assert_eq!(kinds(json!({"size": 64, "volumes_per_instance": 2}), live(2)), 0);
+    assert_eq!(kinds(json!({"size": 64, "type": "gp3"}), live(1)), 1);
+    assert_eq!(kinds(json!({"size": 64}), live(2)), 1);
+    assert_eq!(kinds(json!({"size": 64}), json!([])), 1);
+}
+
+#[test]
+fn a_perpetual_spelling_under_ignore_changes_is_not_flagged_even_without_source() {
+    assert_eq!(judge(&plan_of(SHAPES)).kinds("ignoring"), ["real"]);
+    assert_eq!(judge(&plan_of(EMR)).kinds("cfg_value_changed"), ["real", "perpetual"]);
+    assert_eq!(judge(&plan_of(EMR)).kinds("os_label_unset"), ["unknown"]);
+}
