@@ -34,7 +34,7 @@ def seconds(commands: list[str], folder: Path, runs: int) -> list[float]:
 
 def megabytes(command: str, folder: Path) -> float:
     """The peak resident memory of the command's largest process, mapped files included."""
-    done = subprocess.run(["time", "--format=%M", "sh", "-c", f"{command} >/dev/null"], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(["time", "--format=%M", "sh", "-c", f"{command} >/dev/null"], cwd=folder, capture_output=True, text=True, check=False)
     return int(done.stderr.split()[-1]) / 1024
 
 

@@ -1,10 +1,11 @@
 //! Carries out a command line, and gives its exit code.
 
 use crate::cli::{Cli, Command, Judging, Printing};
-use crate::report::{self, Problem, Report, Style, manual};
+use crate::report::{self, Format, Problem, Report, Style, manual};
 use anstream::AutoStream;
 use clap::{ColorChoice, CommandFactory};
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
@@ -70,11 +71,8 @@ fn write_files(report: &mut Report, judging: &Judging, printing: &Printing, styl
             .plans
             .iter()
             .any(|plan| path.is_file() && plan.is_file() && same_file::is_same_file(plan, path).unwrap_or(false));
-        let result = if is_input {
-            Err(io::Error::other("it is one of the plans"))
-        } else {
-            std::fs::write(path, report.render(*format, style))
-        };
+        let result =
+            if is_input { Err(io::Error::other("it is one of the plans")) } else { write_file(report, *format, path, style) };
         match result {
             Ok(()) => written.push((format, path)),
             Err(error) => report.problems.push(Problem {
@@ -88,8 +86,14 @@ fn write_files(report: &mut Report, judging: &Judging, printing: &Printing, styl
         written
             .into_iter()
             .filter(|(_, path)| path.is_file())
-            .for_each(|(format, path)| drop(std::fs::write(path, report.render(*format, style))));
+            .for_each(|(format, path)| drop(write_file(report, *format, path, style)));
     }
+}
+
+fn write_file(report: &Report, format: Format, path: &Path, style: &Style) -> io::Result<()> {
+    // The other formats hold the errors themselves.
+    let diagnostics = if format == Format::Text { report.diagnostics() } else { String::new() };
+    std::fs::write(path, report.render(format, style) + &diagnostics)
 }
 
 fn allow(judging: &Judging, reason: &str) -> Exit {

@@ -30,7 +30,7 @@ pub fn shorten(mut text: String, width: usize) -> String {
     text
 }
 
-/// Keeps the first of each run of equal items, wherever they stand.
+/// Keeps the first of equal items, in order.
 pub fn distinct<T: Eq + std::hash::Hash + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = foldhash::HashSet::default();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()

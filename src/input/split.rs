@@ -3,7 +3,7 @@
 use super::not_a_plan::{self, Other};
 use super::{InFolder, Refusal};
 use crate::plan::Plan;
-use crate::plan::halves::{self, first_value};
+use crate::plan::scan::{self, first_value};
 
 /// Each failure may have read to the end of the input, so only this many are tried.
 const MOST_BROKEN: usize = 20;
@@ -65,7 +65,7 @@ impl<'a> Split<'a> {
     fn document(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
         let is_first = self.found.is_empty() && self.others.is_empty();
-        let fault = match is_first.then(|| halves::read(rest)).flatten().map_or_else(|| first_value::<Plan>(rest), Ok) {
+        let fault = match is_first.then(|| scan::in_parts(rest)).flatten().map_or_else(|| first_value::<Plan>(rest), Ok) {
             Ok((plan, length)) if plan.is_plan() => {
                 self.found.push(not_a_plan::unusable(&plan).map_or(Ok(plan), Err));
                 return start + length;

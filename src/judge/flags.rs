@@ -4,7 +4,7 @@ use super::finding::{Finding, Role, Shown};
 use super::fix;
 use crate::compare::{self, Difference, Flag, Kind, Rule};
 use crate::plan::Action;
-use crate::prose::{distinct, first_few};
+use crate::prose::distinct;
 use crate::resource::Resource;
 use crate::rules::ResourceType;
 
@@ -46,10 +46,7 @@ fn messages(flags: &[Flag]) -> String {
     let messages = distinct(flags.iter().map(|flag| flag.message.as_str()));
     let shown = messages[..messages.len().min(MOST_MESSAGES)].join(" ");
     if messages.len() > MOST_MESSAGES {
-        format!(
-            "{}.",
-            first_few(std::iter::once(shown.trim_end_matches('.')).chain(messages[MOST_MESSAGES..].iter().copied()), 1)
-        )
+        format!("{shown} There are {} more like these.", messages.len() - MOST_MESSAGES)
     } else {
         shown
     }

@@ -7,6 +7,9 @@ use super::version::Versions;
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
 
+/// No more are read, and a trail with this many counts as a dead end. That keeps each resource's cost flat.
+pub const MOST_REFERENCES: usize = 500;
+
 #[derive(Deserialize)]
 pub struct Configuration<'a> {
     #[serde(borrow, default)]
@@ -129,7 +132,7 @@ pub fn constants(expression: &Value) -> Value {
 /// What an expression refers to, or any expression in these blocks.
 pub fn references(expression: &Value) -> Vec<&str> {
     match expression.get("references") {
-        listed if listed.is_list() => listed.items().iter().filter_map(Value::as_str).collect(),
+        listed if listed.is_list() => listed.items().iter().take(MOST_REFERENCES).filter_map(Value::as_str).collect(),
         _ if !expression.get("constant_value").is_absent() => Vec::new(),
         _ => expression.children().flat_map(references).collect(),
     }

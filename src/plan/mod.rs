@@ -3,9 +3,9 @@
 mod action;
 pub mod address;
 pub mod configuration;
-pub mod halves;
 mod parse;
 pub mod references;
+pub mod scan;
 pub mod value;
 pub mod version;
 

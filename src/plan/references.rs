@@ -1,12 +1,9 @@
 //! Follows references through variables and module outputs, to the resources that feed a value.
 
 use super::address::{Address, Part, in_modules, parts};
-use super::configuration::{Configuration, references};
+use super::configuration::{Configuration, MOST_REFERENCES, references};
 use super::value::{ABSENT, Value};
 use foldhash::HashSet;
-
-/// Past this many references the trail counts as a dead end, which keeps each resource's cost flat.
-const MOST_REFERENCES: usize = 500;
 
 #[derive(Default)]
 pub struct Trail {
@@ -85,7 +82,7 @@ pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: 
         for (at, reference) in listed.iter().enumerate() {
             // Terraform lists each prefix of a reference after it.
             let repeats = at > 0 && listed[at - 1].strip_prefix(reference).is_some_and(|rest| rest.starts_with(['.', '[']));
-            if seen.len() > MOST_REFERENCES {
+            if seen.len().max(listed.len()) >= MOST_REFERENCES {
                 trail.dead_ends.push(target(&next.scope, "", ""));
                 return trail;
             }
@@ -132,11 +129,12 @@ fn follow<'a>(
             if key.is_none() && call.for_each_expression.get().is_unset() && call.count_expression.get().is_unset() {
                 inner[scope.len()].1 = Some("");
             }
-            let wanted = |name: &str| output.first().is_none_or(|output| output.name == name);
-            let outputs = call.module.outputs.get().entries().iter().filter(|entry| wanted(&entry.0));
-            pending.extend(outputs.map(|entry| Pending {
+            let outputs = call.module.outputs.get();
+            let outputs: Vec<_> =
+                output.first().map_or_else(|| outputs.children().collect(), |output| vec![outputs.get(output.name)]);
+            pending.extend(outputs.into_iter().map(|output| Pending {
                 scope: inner.clone(),
-                expression: entry.1.get("expression"),
+                expression: output.get("expression"),
                 for_each: &ABSENT,
             }));
         }

@@ -51,7 +51,8 @@ impl Value {
     }
 
     pub fn object(mut entries: Vec<(Str, Value)>) -> Self {
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        // Terraform sorts them already, and most neighbours differ in their first byte.
+        entries.sort_by(|a, b| a.0.as_bytes().first().cmp(&b.0.as_bytes().first()).then_with(|| a.0.cmp(&b.0)));
         Self::new(Data::Object(entries))
     }
 

@@ -39,7 +39,7 @@ fn every_way_of_saving_a_plan_gives_the_same_report() {
 }
 
 #[test]
-fn a_large_plan_reads_the_same_in_halves_as_whole() {
+fn a_large_plan_reads_the_same_in_parts_as_whole() {
     let padded = plan_text(SEEDS).replacen('{', &format!("{{\"padding\":\"{}\",", "x".repeat(5 << 20)), 1);
     let (workspace, due) = (Workspace::new(), judge(&plan_of(SEEDS)).0["summary"].clone());
     let judged = |text: &str| workspace.write("plan.json", text).run("--format json plan.json");

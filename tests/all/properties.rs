@@ -51,15 +51,15 @@ fn container(dice: &mut Dice) -> Value {
         "logConfiguration": {"logDriver": LEAF, "options": {"Region": LEAF}}})
 }
 
-fn entries(dice: &mut Dice, depth: usize) -> Value {
-    let entry = |at| json!({"Classification": format!("c{at}"), "Properties": {"properties": LEAF}, "Configurations": if depth > 0 { entries(dice, depth - 1) } else { json!([]) }});
+fn entries(depth: usize) -> Value {
+    let entry = |at| json!({"Classification": format!("c{at}"), "Properties": {"properties": LEAF}, "Configurations": if depth > 0 { entries(depth - 1) } else { json!([]) }});
     (0..depth + 1).map(entry).collect()
 }
 
 /// A resource type, its attribute and a document for it.
 fn document(dice: &mut Dice) -> (&'static str, &'static str, Value) {
     match dice.roll(4) {
-        0 => (CLUSTER, "configurations_json", entries(dice, 2)),
+        0 => (CLUSTER, "configurations_json", entries(2)),
         1 => (JOB, "container_properties", container(dice)),
         2 => (
             JOB,

@@ -162,8 +162,9 @@ fn check_nodes(cluster: &Site, flags: &mut Vec<Flag>) {
         }
         let in_source = resource.in_source(name);
         if in_source.as_ref().is_some_and(Value::is_absent) && name.starts_with("core") && volumes::is_kept(&site) {
-            let message =
-                format!("The configuration has no `{name}` block, but the cluster has one. Deleting the block plans nothing.");
+            let message = format!(
+                "The configuration has no `{name}` block, but the cluster has one. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted."
+            );
             flags.push(Flag::new(&site.with(&site.before.described("running"), &ABSENT), &volumes::EDIT_IGNORED, message));
         }
         let [configured, argument, in_source] =

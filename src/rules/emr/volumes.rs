@@ -5,7 +5,8 @@ use crate::compare::shape::{Shape, plain};
 use crate::compare::{Edit, Flag, Ruling, Site, rules};
 use crate::plan::Action;
 use crate::plan::value::{ABSENT, Str, Value};
-use crate::prose::first_few;
+use crate::prose::{distinct, first_few};
+use crate::rules::NEWEST_RECORDED;
 use std::collections::BTreeMap;
 
 /// What EMR attaches to an EBS-only type when nothing is asked for: size class, count and GiB.
@@ -17,7 +18,7 @@ const DEFAULTS: &[(&str, i64, i64)] = &[
 /// Earlier releases attach one 32 GiB volume to every size.
 const DEFAULTS_FROM_RELEASE: [u32; 2] = [5, 22];
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Volume {
     size: i64,
     kind: Str,
@@ -33,6 +34,14 @@ pub fn per_instance(block: &Value) -> i64 {
     block.get("volumes_per_instance").as_integer().unwrap_or(1)
 }
 
+impl Volume {
+    fn of(block: &Value) -> Self {
+        let number = |name| block.get(name).as_integer().unwrap_or(0);
+        let kind = block.get("type").as_str().unwrap_or_default().into();
+        Self { size: number("size"), kind, iops: number("iops"), throughput: number("throughput") }
+    }
+}
+
 impl Volumes {
     fn of(blocks: &Value) -> Self {
         Self::changed(blocks, |_| {})
@@ -41,13 +50,7 @@ impl Volumes {
     fn changed(blocks: &Value, change: fn(&mut Volume)) -> Self {
         let mut volumes = BTreeMap::<Volume, i64>::new();
         for block in blocks.items() {
-            let number = |name| block.get(name).as_integer().unwrap_or(0);
-            let mut volume = Volume {
-                size: number("size"),
-                kind: block.get("type").as_str().unwrap_or_default().into(),
-                iops: number("iops"),
-                throughput: number("throughput"),
-            };
+            let mut volume = Volume::of(block);
             change(&mut volume);
             let count = volumes.entry(volume).or_default();
             *count = count.saturating_add(per_instance(block));
@@ -202,21 +205,18 @@ fn check_split(site: &Site, flags: &mut Vec<Flag>) {
 
 /// Flags blocks that the provider takes for one, as members of a set.
 pub fn check_identical(site: &Site, owner: &str, written: &Value) -> Option<Flag> {
-    let known = Value::list(written.items().iter().filter(|block| !block.holds_unknown()).cloned());
-    let distinct = crate::prose::distinct(
-        known
-            .items()
-            .iter()
-            .map(|block| Volumes::of(&Value::list([block.clone()])).as_blocks())
-            .map(|blocks| crate::compare::digest(&blocks[0])),
-    );
-    if distinct.len() == known.items().len() {
+    let known: Vec<_> = written.items().iter().filter(|block| !block.holds_unknown()).collect();
+    let identity = |block: &&Value| (Volume::of(block), per_instance(block));
+    if distinct(known.iter().map(identity)).len() == known.len() {
         return None;
     }
     let asked = describe(written);
-    let message = format!("{owner} has identical `ebs_config` blocks ({}), which count as one block.", site.quote(&asked));
+    let message = format!(
+        "{owner} has identical `ebs_config` blocks ({}), which the provider (as of {NEWEST_RECORDED}) counts as one.",
+        site.quote(&asked)
+    );
     let mut flag = Flag::new(&site.with(&ABSENT, &asked), &IDENTICAL, message);
-    if known.items().len() == written.items().len() && known.items().iter().all(|block| block.get("type").as_str().is_some()) {
+    if known.len() == written.items().len() && known.iter().all(|block| block.get("type").as_str().is_some()) {
         flag.at.edit = Edit::Blocks(Volumes::of(written).as_blocks());
     }
     Some(flag)
@@ -232,7 +232,7 @@ pub fn check_group(group: &Site, owner: &str, written: &[Value; 3], flags: &mut 
     if is_deleted && is_kept(&site) && are_default(&site, site.before, group.before.get("instance_type")) == Some(false) {
         let has = describe(site.before);
         let message = format!(
-            "{owner} has no `ebs_config` block, but its nodes have {}. Deleting the block plans nothing.",
+            "{owner} has no `ebs_config` block, but its nodes have {}. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted.",
             site.quote(&has)
         );
         flags.push(Flag::new(&site.with(&has, &ABSENT), &EDIT_IGNORED, message));

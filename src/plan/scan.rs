@@ -1,11 +1,11 @@
-//! Scans a large plan on two cores. Nearly all the time goes on checking JSON that is then skipped,
-//! and as Terraform prints a plan, `prior_state` begins near its middle.
+//! Reads a plan out of text. Nearly all the time goes on checking JSON that is then skipped,
+//! so a large plan is cut between its top-level members and the parts are read side by side.
 
 use super::Plan;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-const SECOND_HALF: &str = ",\"prior_state\":{\"format_version\"";
+const PART_STARTS: [&str; 3] = [",\"resource_changes\":[{", ",\"prior_state\":{\"format_version\"", ",\"configuration\":{\""];
 const WORTH_TWO_CORES: usize = 4 << 20;
 
 /// The value at the start of `text`, and its length.
@@ -17,14 +17,25 @@ pub fn first_value<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<
 
 /// The plan at the start of `text`, and its length. `None` for all that is not a large, sound plan
 /// in Terraform's own layout, which [`first_value`] then reads, with its errors.
-pub fn read(text: &str) -> Option<(Plan<'_>, usize)> {
-    let cut = (text.len() >= WORTH_TWO_CORES).then(|| memchr::memmem::find(text.as_bytes(), SECOND_HALF.as_bytes()))??;
-    let halves = [text[..cut].strip_prefix('{')?, &text[cut + 1..]];
-    let mut read = crate::parallel::map(&halves, 2, |half| members(half)).into_iter();
-    let ((mut plan, left_over), (second, rest)) = (read.next()??, read.next()??);
-    // The first half has to end between two members, or the cut was inside something else.
-    let is_sound = left_over.is_empty() && rest.starts_with('}') && plan.absorb(second);
-    is_sound.then(|| (plan, text.len() - rest.len() + 1))
+pub fn in_parts(text: &str) -> Option<(Plan<'_>, usize)> {
+    if text.len() < WORTH_TWO_CORES {
+        return None;
+    }
+    let (mut parts, mut rest) = (Vec::new(), text.strip_prefix('{')?);
+    for start in PART_STARTS {
+        let cut = memchr::memmem::find(rest.as_bytes(), start.as_bytes())?;
+        parts.push(&rest[..cut]);
+        rest = &rest[cut + 1..];
+    }
+    parts.push(rest);
+    // Two cores each take two neighbours, and the first and last parts together are about half.
+    parts.rotate_right(1);
+    let mut read = crate::parallel::map(&parts, 2, |part| members(part)).into_iter();
+    let (mut plan, after_last) = read.next()??;
+    // Each part has to end between two members, or the cut was inside something else.
+    let is_sound = after_last.starts_with('}')
+        && read.all(|part| part.is_some_and(|(part, left_over)| left_over.is_empty() && plan.absorb(part)));
+    is_sound.then(|| (plan, text.len() - after_last.len() + 1))
 }
 
 /// Reads `"key":value` pairs for as long as commas join them.
