@@ -105,6 +105,8 @@ pub fn unusable(plan: &Plan) -> Option<Refusal> {
         Some(Refusal::new(format!(
             "Planning failed (the plan is marked `errored`), so its changes are incomplete. Mend the error that Terraform printed. {MAKE_ONE}"
         )))
+    } else if plan.changes().iter().any(|change| change.address.is_empty()) {
+        Some(Refusal::new(format!("One of its `resource_changes` has no `address`. {PRINT_AGAIN}")))
     } else if !matches!(version.split('.').next(), Some("0" | "1")) {
         Some(Refusal::new(format!(
             "Its `format_version` is {}, and this tfverdict reads 0.x and 1.x. Upgrade tfverdict.",

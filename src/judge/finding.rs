@@ -107,9 +107,11 @@ impl Finding {
             .add(self.kind.name())
             .add(format_args!("{:?}", self.action));
         more.iter().fold(&mut hash, Fingerprint::add);
-        for difference in
-            self.differences.iter().filter(|difference| difference.kind != Kind::Spurious || self.kind == Kind::Perpetual)
-        {
+        let counts = |difference: &&Shown| difference.kind != Kind::Spurious || self.kind == Kind::Perpetual;
+        let mut differences: Vec<_> = self.differences.iter().filter(counts).collect();
+        // The order in which they are shown can depend on the source.
+        differences.sort_by_key(|difference| &difference.path);
+        for difference in differences {
             hash.add(&difference.path).add(&difference.before).add(&difference.after).add(difference.after.is_absent());
         }
         self.fingerprint = hash.finish();

@@ -38,7 +38,8 @@ pub struct Plan<'a> {
 
 #[derive(Deserialize)]
 pub struct ResourceChange<'a> {
-    #[serde(borrow)]
+    /// Terraform 0.15 and 1.0 left it out of `resource_drift`.
+    #[serde(borrow, default)]
     pub address: std::borrow::Cow<'a, str>,
     #[serde(borrow)]
     mode: Option<&'a str>,

@@ -2,7 +2,7 @@
 
 use crate::compare::{Kind, Rule};
 use crate::judge::{Finding, Role, Shown};
-use crate::prose::{count, distinct, first_few, shorten};
+use crate::prose::{code, count, distinct, first_few, shorten};
 use crate::secrets::{Redacted, quoted};
 
 const MOST_LINES: usize = 25;
@@ -116,7 +116,14 @@ pub fn values(shown: &Shown) -> String {
 
 /// The heart of a finding in a few words, with the plan's text between backticks.
 pub fn headline(finding: &Finding) -> String {
-    use crate::prose::code;
+    let riders = finding.differences.iter().filter(|shown| shown.role.rides_along() && finding.kind != Kind::Real);
+    match distinct(riders.map(|rider| code(rider.attribute()))) {
+        riders if riders.is_empty() => cause(finding),
+        riders => format!("{}; also changes {}", cause(finding), first_few(riders, 2)),
+    }
+}
+
+fn cause(finding: &Finding) -> String {
     if let Some(follows) = &finding.follows {
         return format!("follows {}", code(&follows.leader));
     }

@@ -3,6 +3,7 @@
 use super::lines::{Line, headline, lines};
 use super::{Entry, Report, Style, inert, waivers};
 use crate::compare::Kind;
+use crate::judge::Finding;
 use crate::plan::Action;
 use crate::prose::{code, count, shorten};
 
@@ -111,15 +112,14 @@ fn fence(language: &str, lines: &[String]) -> String {
     format!("{fence}{language}\n{body}{fence}\n\n")
 }
 
-fn title(entry: &Entry) -> String {
-    let finding = &entry.finding;
-    let effect = match finding.action {
+fn effect(finding: &Finding) -> &'static str {
+    match finding.action {
         _ if !finding.kind.is_verdict() => "",
+        _ if finding.is_teardown => " teardown",
         Action::Update => " update",
         Action::Delete => " deletion",
         _ => " replacement",
-    };
-    format!("{effect}{}", if finding.is_teardown { " (teardown)" } else { "" })
+    }
 }
 
 fn row(report: &Report, entry: &Entry) -> String {
@@ -128,7 +128,12 @@ fn row(report: &Report, entry: &Entry) -> String {
     let address = cell(&code(shorten(finding.address.clone(), WIDEST_ADDRESS)));
     let plan = if report.names_plans() { format!(" {} |", cell(&code(&entry.plan.shown))) } else { String::new() };
     let under = if finding.follows.is_some() { "↳ " } else { "" };
-    format!("| {gate} | **{}**{} | {under}{address} | {} |{plan}\n", finding.kind.name(), title(entry), cell(&headline(finding)))
+    format!(
+        "| {gate} | **{}**{} | {under}{address} | {} |{plan}\n",
+        finding.kind.name(),
+        effect(finding),
+        cell(&headline(finding))
+    )
 }
 
 fn details(report: &Report, entry: &Entry, verbose: bool) -> String {

@@ -100,10 +100,12 @@ impl Problem {
 }
 
 impl Report {
-    /// Worst first, with a resource's flags and followers behind its verdict.
+    /// Worst first, with a resource's followers and failing flags behind its verdict.
     pub fn sort(&mut self) {
-        fn family(entry: &Entry) -> ((usize, usize), &str) {
-            (entry.plan.number, entry.finding.follows.as_ref().map_or(&entry.finding.address, |follows| &follows.first))
+        fn family(entry: &Entry) -> ((usize, usize), &str, bool) {
+            let finding = &entry.finding;
+            let stands_apart = !finding.kind.is_verdict() && !entry.fails();
+            (entry.plan.number, finding.follows.as_ref().map_or(&finding.address, |follows| &follows.first), stands_apart)
         }
         let mut ranks = HashMap::default();
         for entry in &self.entries {

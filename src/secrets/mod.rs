@@ -18,8 +18,10 @@ const SENSITIVE: &str = "(sensitive value)";
 const KNOWN_AFTER_APPLY: &str = "(known after apply)";
 /// Shorter secrets turn up inside other text by chance, so only their exact copies are hidden.
 const SHORTEST_INSIDE_TEXT: usize = 4;
+/// Longer than `false`, which is what many a telling name holds.
+const SHORTEST_IN_DOCUMENT: usize = 6;
 /// Most strings in a marked document are not the secret, and the short ones are common words.
-const SHORTEST_IN_DOCUMENT: usize = 8;
+const SHORTEST_IN_MARKED_DOCUMENT: usize = 8;
 /// This much of a secret is enough to recognise it.
 const LONGEST_PATTERN: usize = 128;
 
@@ -51,7 +53,7 @@ impl Known {
 
 fn collect<'a>(value: &'a Value, shortest: usize, texts: &mut Vec<&'a str>) {
     if let Some(root) = value.document() {
-        return collect(root, SHORTEST_IN_DOCUMENT, texts);
+        return collect(root, if value.secret { SHORTEST_IN_MARKED_DOCUMENT } else { SHORTEST_IN_DOCUMENT }, texts);
     }
     let shortest_here = if value.as_str().is_some() { shortest } else { SHORTEST_IN_DOCUMENT };
     texts.extend(value.scalar().filter(|text| value.secret && text.len() >= shortest_here));

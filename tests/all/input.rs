@@ -32,6 +32,7 @@ fn every_way_of_saving_a_plan_gives_the_same_report() {
         utf16(&format!("\u{feff}{plan}"), u16::to_be_bytes),
         format!("[command]/bin/terraform show -json\n{plan}::debug::stdout: {plan}::debug::exitcode: 0\n").into_bytes(),
         format!("Warning: old\n{{not json}}\n{{\"@level\":\"info\",\"@message\":\"x\"}}\n  {sorted}\ndone\n").into_bytes(),
+        plan.replace("\"size\":32,", "\"size\":32.0,").into_bytes(),
         format!("12:00:00.000 STDOUT [unit] terraform: {plan}").into_bytes(),
     ] {
         assert_eq!(workspace.pipe("--format json", saved).stdout, due);
@@ -84,6 +85,7 @@ fn what_is_not_a_plan_names_its_cause_and_the_command() {
         (br#"[{"resource_changes":[]}]"#.into(), "inside an array"),
         (br#"{"resource_changes":[{"address":"a","type":"b"}]}"#.into(), "missing field `change`"),
         ("╷\n│ Error: Failed to read the given file\n".into(), "`Error:` from Terraform"),
+        (br#"{"resource_changes":[{"type":"b","change":{"actions":["create"]}}]}"#.into(), "no `address`"),
         (b"hello".into(), "not JSON"),
         (utf16(&plan_text(SEEDS), u16::to_le_bytes), "byte-order mark"),
         (b"{\"planned_values\":{\"a\":\"\xe9\"}}".into(), "not valid UTF-8"),
@@ -124,6 +126,12 @@ fn the_redacted_envelope_is_a_plan() {
     let envelope =
         json!({"plan_format_version": "1.1", "provider_schemas": {}, "resource_changes": plan_of(SEEDS)["resource_changes"]});
     assert_eq!(judge(&envelope).kinds("lowercase_keys"), ["spurious"]);
+}
+
+#[test]
+fn drift_without_addresses_is_read() {
+    let plan = json!({"resource_changes": [], "resource_drift": [{"type": "aws_vpc", "change": {"actions": ["update"]}}]});
+    assert_eq!(judge(&plan).0["summary"]["passed"], true);
 }
 
 #[test]

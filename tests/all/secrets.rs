@@ -29,6 +29,13 @@ fn telling_names_hide_their_values_and_still_show_a_change() {
 }
 
 #[test]
+fn a_copy_of_a_telling_value_is_hidden_too() {
+    let container = |user| json!({"user": user, "environment": [{"name": "DB_PASSWORD", "value": "Zq-123"}, {"name": "USE_TOKEN", "value": "false"}]});
+    assert_lacks(everything(&plan([job(container("a"), container("a:Zq-123"))])), "Zq");
+    assert_holds(everything(&plan([job(container("a"), container("false"))])), &["\"a\" → \"false\""]);
+}
+
+#[test]
 fn harmless_names_and_pointers_are_shown() {
     let container = |value: &str| json!({"environment": [{"name": "MAX_TOKENS", "value": value}], "secrets": [{"name": "DB_PASSWORD", "valueFrom": format!("arn:{value}")}]});
     assert_holds(everything(&plan([job(container("1"), container("2"))])), &["\"1\" → \"2\"", "\"arn:1\" → \"arn:2\""]);

@@ -138,6 +138,46 @@ fn a_chosen_value_that_turns_unknown_is_not_noise() {
 }
 
 #[test]
+fn what_batch_fills_in_is_noise_unless_it_was_chosen() {
+    let policy = |minutes| json!({"update_policy": [{"job_execution_timeout_minutes": minutes}]});
+    let image = |kind| json!({"compute_resources": [{"ec2_configuration": [{"image_type": kind}]}]});
+    let (no_policy, no_image) =
+        (json!({"update_policy": "$unknown"}), json!({"compute_resources": [{"ec2_configuration": "$unknown"}]}));
+    for (mut before, after, shown) in [
+        (policy(30), &no_policy, 0),
+        (policy(90), &no_policy, 1),
+        (image("ECS_AL2"), &no_image, 0),
+        (image("ECS_AL2_NVIDIA"), &no_image, 1),
+        (
+            json!({"service_role": "arn:aws:iam::1:role/aws-service-role/batch.amazonaws.com/a"}),
+            &json!({"service_role": "$unknown"}),
+            0,
+        ),
+        (json!({"service_role": "arn:aws:iam::1:role/own"}), &json!({"service_role": "$unknown"}), 1),
+    ] {
+        before["type"] = json!("MANAGED");
+        let change = forced_by(change("aws_batch_compute_environment.it", before.clone(), after.clone()), json!([["type"]]));
+        assert_eq!(riders(&verdict_of(change)).len(), shown, "{before}");
+    }
+}
+
+#[test]
+fn verbose_changes_no_verdict() {
+    let values = |log_uri| json!({"arn": "a", "log_uri": log_uri});
+    let noise_only = plan([
+        acting(change("aws_emr_cluster.updated", values(json!("")), values(Value::Null)), &["update"]),
+        change("aws_emr_cluster.replaced", values(json!("")), values(Value::Null)),
+    ]);
+    for plan in [noise_only.to_string(), plan_text(EMR), plan_text(BATCH)] {
+        let outline = |verbose| {
+            let fields = |finding: &Value| ["address", "kind", "rules", "fingerprint", "fix"].map(|name| finding[name].clone());
+            judge_with(&plan, no_source(), verbose).findings().iter().map(fields).collect::<Vec<_>>()
+        };
+        assert_eq!(outline(true), outline(false));
+    }
+}
+
+#[test]
 fn the_provider_version_comes_from_the_constraint_or_the_attributes() {
     let fleet = |strategy, region: bool| {
         let mut values = json!({"launch_specifications": [{"spot_specification": [{"allocation_strategy": strategy}]}]});

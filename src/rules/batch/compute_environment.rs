@@ -66,7 +66,7 @@ fn shape() -> Shape {
         ("type", any_case()),
         ("state", any_case()),
         ("service_role", plain().filled_in(|site| !is_service_linked(site.before)).when(&COMPUTED, loses_linked_role)),
-        ("update_policy", block([]).filled_in(|_| true)),
+        ("update_policy", block([]).filled_in(|site| !site.before.items().iter().all(is_default_policy))),
         ("eks_configuration", block([])),
         (RESOURCES, resources),
     ];
@@ -77,6 +77,10 @@ fn shape() -> Shape {
 
 fn is_default_image(image: &Value) -> bool {
     matches!(image.get("image_type").as_str(), Some("ECS_AL2" | "ECS_AL2023" | "EKS_AL2" | "EKS_AL2023"))
+}
+
+fn is_default_policy(policy: &Value) -> bool {
+    policy.get("job_execution_timeout_minutes").as_integer() == Some(30) && !policy.get("terminate_jobs_on_update").is_true()
 }
 
 fn is_service_linked(role: &Value) -> bool {
