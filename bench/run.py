@@ -40,16 +40,19 @@ def megabytes(command: str, folder: Path) -> float:
 
 def compare(folder: Path, mixed: Path, covered: Path) -> None:
     (folder / "plans").mkdir()
+    (folder / "seeds").mkdir()
     recorded = sorted(inputs.RECORDINGS.glob("*/plan.json"))
     for number in range(500):
         shutil.copy(recorded[number % len(recorded)], folder / f"plans/{number}.json")
+        shutil.copy(SEEDS, folder / f"seeds/{number}.json")
     print("| Input | tfplan | text | markdown | json | Peak memory: tfplan, tfverdict |\n| --- | --- | --- | --- | --- | --- |")
     for name, peer, ours, runs in [
         ("100 MB, 5% EMR, Batch and ECS", f"{PEER} {mixed}", f"{OURS} {mixed}", 15),
         ("the same through a pipe", f"cat {mixed} | {PEER}", f"cat {mixed} | {OURS}", 15),
         ("100 MB, all EMR, Batch and ECS", f"{PEER} {covered}", f"{OURS} {covered}", 15),
         ("a seeds plan, with its source", f"{PEER} {SEEDS}", f"{OURS} {SEEDS}", 500),
-        ("a folder of 500 plans", f"ls plans/* | xargs -P2 -n1 {PEER}", f"{OURS} plans", 5),
+        ("a folder of 500 seeds plans", f"ls seeds/* | xargs -P2 -n1 {PEER}", f"{OURS} seeds", 7),
+        ("a folder of 500 plans, of all the recordings", f"ls plans/* | xargs -P2 -n1 {PEER}", f"{OURS} plans", 5),
     ]:
         commands = [f"{ours} --format {name}" for name in FORMATS]
         theirs, *times = seconds([peer, *commands], folder, runs)

@@ -81,4 +81,23 @@ mod tests {
         assert_eq!(unequal, [&(None, Some(0)), &(None, Some(1)), &(None, Some(2)), &(Some(700), None)]);
         assert_eq!(pairs.len(), 1003);
     }
+
+    #[test]
+    fn every_member_is_in_exactly_one_pair() {
+        for (old, new) in
+            [(0..300, 0..1), (0..1, 0..300), (0..128, 0..129), (0..300, 100..500), (0..0, 0..200), (0..200, 900..1300)]
+        {
+            let [before, after] = [old, new].map(|range| range.map(Value::from).collect::<Vec<_>>());
+            let pairs = align(&before.iter().collect::<Vec<_>>(), &after.iter().collect::<Vec<_>>());
+            assert!(pairs.iter().filter_map(|pair| pair.0).eq(0..before.len()));
+            assert!(pairs.iter().filter_map(|pair| pair.1).eq(0..after.len()));
+        }
+    }
+
+    #[test]
+    fn members_that_differ_in_a_nested_list_are_told_apart() {
+        let [a, b] = [1, 2].map(|number| Value::list([number.into()]));
+        assert!(is_reordering(&[&a, &b], &[&b, &a]));
+        assert!(!is_reordering(&[&a, &b], &[&a, &b]) && !is_reordering(&[&a, &b], &[&a, &a]));
+    }
 }

@@ -205,3 +205,53 @@ fn a_renamed_module_gets_one_moved_block() {
     assert_holds(fix(Some("module.a.terraform_data.stays")), &[&format!("from = {old}")]);
     assert_holds(fix(Some("module.b.terraform_data.was_there")), &[&format!("from = {old}")]);
 }
+
+#[test]
+fn a_follower_takes_the_worst_of_its_leaders() {
+    let follower = change(
+        "aws_emr_instance_group.it",
+        json!({"cluster_id": "j-1", "name": "j-2"}),
+        json!({"cluster_id": "$unknown", "name": "$unknown"}),
+    );
+    for needless in [[true, false], [false, true]] {
+        let mut plan = plan([
+            cluster("aws_emr_cluster.a", "j-1", needless[0]),
+            cluster("aws_emr_cluster.b", "j-2", needless[1]),
+            follower.clone(),
+        ]);
+        let expressions =
+            json!({"cluster_id": {"references": ["aws_emr_cluster.a.id"]}, "name": {"references": ["aws_emr_cluster.b.id"]}});
+        plan["configuration"] =
+            json!({"root_module": {"resources": [{"address": "aws_emr_instance_group.it", "expressions": expressions}]}});
+        assert_eq!(judge(&plan).kinds("it"), ["real"]);
+    }
+}
+
+#[test]
+fn a_leaders_request_and_rules_cover_only_what_plainly_follows_from_it() {
+    for (old_id, is_covered) in [("j-1", true), ("j-9", false)] {
+        let mut leader = cluster("aws_emr_cluster.c", "j-1", true);
+        leader["action_reason"] = json!("replace_by_request");
+        let mut plan = plan([leader, group("aws_emr_instance_group.it", old_id)]);
+        let block = json!({"address": "aws_emr_instance_group.it", "expressions": {"cluster_id": {"references": ["aws_emr_cluster.c.id"]}}});
+        plan["configuration"] = json!({"root_module": {"resources": [block]}});
+        assert_eq!(judge(&plan).verdict("it")["teardown"], !is_covered);
+        let workspace = Workspace::new();
+        workspace.write(
+            ".tfverdict.toml",
+            "[[allow]]\naddress = '*'\nrule = ['replace-requested', 'emr-config-key-case']\nreason = 'a'",
+        );
+        assert_eq!(workspace.pipe("--fail-on real", plan.to_string()).code, i32::from(!is_covered));
+    }
+}
+
+#[test]
+fn a_known_value_leaves_a_twin_spurious_whatever_it_refers_to() {
+    let mut plan = renamed(&["aws_emr_cluster.old"], &[("aws_emr_cluster.new", "1")]);
+    plan["resource_changes"][0]["change"]["before"]["log_uri"] = json!("");
+    plan["resource_changes"][1]["change"]["after"]["arn"] = json!("other");
+    let expressions = json!({"log_uri": {"references": ["aws_s3_bucket.a.id"]}, "arn": {"references": ["aws_s3_bucket.a.id"]}});
+    plan["configuration"] =
+        json!({"root_module": {"resources": [{"address": "aws_emr_cluster.new", "expressions": expressions}]}});
+    assert_eq!(judge(&plan).kinds("old"), ["spurious"]);
+}

@@ -103,3 +103,35 @@ fn an_error_quotes_no_value() {
         assert_lacks(&output, "Zq");
     }
 }
+
+#[test]
+fn a_value_is_hidden_on_both_sides_if_its_name_tells_on_one() {
+    let (telling, harmless) = (json!({"command": ["--password", "Zq1"]}), json!({"command": ["--pasword", "Zq2"]}));
+    assert_lacks(everything(&plan([job(telling.clone(), harmless.clone())])), "Zq");
+    assert_lacks(everything(&plan([job(harmless, telling)])), "Zq");
+}
+
+#[test]
+fn marked_values_stay_out_of_summaries_and_fixes() {
+    let group = |counts: &[i32]| {
+        let block = |count| json!({"size": 777, "type": "gp2", "volumes_per_instance": count});
+        json!({"ebs_config": counts.iter().map(block).collect::<Vec<_>>(), "bid_price": if counts.len() == 1 { "7.770" } else { "7.77" }})
+    };
+    for mask in [json!({"ebs_config": true, "bid_price": true}), json!(true)] {
+        let mut change = change("aws_emr_instance_group.it", group(&[3]), group(&[1, 2]));
+        change["change"]["after_sensitive"] = mask;
+        let plan = plan([change.clone(), acting(change, &["create"])]);
+        assert_eq!(judge(&plan).verdict("it")["kind"], "spurious");
+        for secret in ["777 GiB", "= 777", "7.77"] {
+            assert_lacks(everything(&plan), secret);
+        }
+    }
+}
+
+#[test]
+fn a_marked_name_is_hidden_in_its_members_path() {
+    let task = |path| json!({"volume": [{"name": "Zq", "host_path": path}]});
+    let mut change = change("aws_ecs_task_definition.it", task("/a"), task("/b"));
+    change["change"]["after_sensitive"] = json!({"volume": [{"name": true}]});
+    assert_eq!(judge(&plan([change])).verdict("it")["differences"][0]["path"], "volume[…].host_path");
+}

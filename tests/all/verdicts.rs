@@ -323,3 +323,64 @@ fn a_perpetual_spelling_under_ignore_changes_is_not_flagged_even_without_source(
     assert_eq!(judge(&plan_of(EMR)).kinds("cfg_value_changed"), ["real", "perpetual"]);
     assert_eq!(judge(&plan_of(EMR)).kinds("os_label_unset"), ["unknown"]);
 }
+
+#[test]
+fn noise_inside_a_block_without_rules_is_noise() {
+    let block = |text: Value| json!({"new_block": [{"a": text}]});
+    assert_eq!(riders(&verdict_of(needless(block(json!("")), block(Value::Null)))), [""; 0]);
+    assert_eq!(riders(&verdict_of(needless(block(json!("a")), block(Value::Null)))), ["new_block[0].a real false"]);
+}
+
+#[test]
+fn a_short_list_of_arguments_is_shown_whole_when_it_is_shuffled() {
+    let paths = |before: &[i32], after: &[i32]| {
+        let job = |command| json!({"container_properties": {"$json": {"command": command}}});
+        let verdict = verdict_of(change("aws_batch_job_definition.it", job(before), job(after)));
+        list(&verdict["differences"])
+            .iter()
+            .map(|shown| text(&shown["path"]).replace("container_properties.", ""))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(paths(&[1, 2], &[2, 1]), ["command"]);
+    assert_eq!(paths(&[], &[1, 2]), ["command"]);
+    assert_eq!(paths(&[1, 2], &[1, 3]), ["command[1]"]);
+    assert_eq!(paths(&[1, 2, 3, 4, 5, 6, 7, 8, 9], &[2, 3, 4, 5, 6, 7, 8, 1, 9]), ["command[0]", "command[7]"]);
+}
+
+#[test]
+fn flags_on_what_is_sent_wait_until_it_is_sent() {
+    let group =
+        |count, value: Value| json!({"instance_count": count, "configurations_json": {"$json": [{"Properties": {"k": value}}]}});
+    let kinds = |after| {
+        let update = acting(change("aws_emr_instance_group.it", group(1, json!(1)), after), &["update"]);
+        judge(&plan([update])).kinds("it").join(" ")
+    };
+    assert_eq!(kinds(group(2, json!(1))), "real");
+    assert_eq!(kinds(group(1, json!(2))), "real invalid");
+}
+
+#[test]
+fn an_unknown_verdict_does_not_swallow_a_perpetual_flag_that_it_does_not_explain() {
+    let values = |role| json!({"service_role": role, "release_label": "emr-7.1.0", "os_release_label": null});
+    assert_eq!(judge(&plan([change(IT, values("a"), values("arn:aws:iam::1:role/a"))])).kinds("it"), ["unknown", "perpetual"]);
+    let values = |name| json!({"name": name, "ebs_root_volume_size": if name == "a" { 15 } else { 0 }, "log_uri": "s3://a"});
+    assert_eq!(judge(&plan([change(IT, values("a"), values("b"))])).kinds("it"), ["real", "perpetual"]);
+}
+
+#[test]
+fn a_change_without_its_old_values_is_an_error() {
+    for actions in [&["update"][..], &["delete"], &["delete", "create"]] {
+        let judged = judge(&plan([acting(change(IT, Value::Null, json!({})), actions)]));
+        assert_holds(&judged.0["errors"], &["lacks its `before` or `after`"]);
+    }
+}
+
+#[test]
+fn a_dropped_key_is_named_once_with_the_key_that_was_meant() {
+    let flag = judge_recording(BATCH).flag("misspelt_key_new").clone();
+    assert_eq!(
+        flag["message"],
+        "`container_properties.enviroment` is never sent to AWS. The key that was meant is `environment`."
+    );
+    assert_eq!(list(&flag["differences"]).len(), 1);
+}
