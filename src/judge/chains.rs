@@ -1,9 +1,10 @@
 //! A resource that changes only because another is replaced takes that one's verdict.
 
 use super::finding::{Fingerprint, Fix, Follows};
+use super::origins::OpenValue;
 use super::pending::{Leader, Pending};
 use super::verdict::{self, Draft};
-use super::{Judged, reasons};
+use super::{ENOUGH_FOR_THREADS, Judged, reasons};
 use crate::compare::general::KNOWN_AFTER_APPLY;
 use crate::compare::{Kind, Rule};
 use crate::plan::{Action, Plan};
@@ -21,14 +22,17 @@ struct Inherited {
 }
 
 pub fn follow<'a>(plan: &'a Plan<'a>, judged: &mut [Judged<'a>]) {
-    let open = |at: usize| judged[at].verdict.as_ref().map_or(&[][..], |draft| &draft.open);
-    let followers: Vec<usize> = (0..judged.len()).filter(|at| !open(*at).is_empty()).collect();
+    fn open<'b>(judged: &'b Judged) -> &'b [OpenValue] {
+        judged.verdict.as_ref().map_or(&[], |draft| &draft.open)
+    }
+    let followers: Vec<usize> = (0..judged.len()).filter(|at| !open(&judged[*at]).is_empty()).collect();
     if followers.is_empty() {
         return;
     }
     let pending = Pending::new(plan, judged);
-    let leaders: Vec<Vec<Option<Leader>>> =
-        (0..judged.len()).map(|at| open(at).iter().map(|value| pending.leader(value)).collect()).collect();
+    let leaders: Vec<Vec<Option<Leader>>> = crate::parallel::map(judged, ENOUGH_FOR_THREADS, |judged| {
+        open(judged).iter().map(|value| pending.leader(value)).collect()
+    });
     for at in leaders_first(&followers, &leaders) {
         let inherited: Vec<_> = leaders[at].iter().map(|leader| inherit((*leader)?, judged)).collect();
         if let Some(draft) = &mut judged[at].verdict {

@@ -4,9 +4,13 @@ use super::Judged;
 use super::origins::OpenValue;
 use crate::plan::address::{Address, in_modules};
 use crate::plan::references::Target;
+use crate::plan::value::Str;
 use crate::plan::{Action, Plan, ResourceChange};
 use crate::prose::{code, first_few};
 use foldhash::{HashMap, HashSet};
+
+/// Resources that share an id or a name, and an address's prefix. Past this many, none is taken for the leader.
+const MOST_NAMESAKES: usize = 16;
 
 type Changes<'a> = HashMap<String, Vec<&'a ResourceChange<'a>>>;
 
@@ -18,9 +22,10 @@ pub struct Pending<'a> {
     reads: Changes<'a>,
     /// Verdicts on replacements and renames, by the address that references use.
     by_address: HashMap<&'a str, usize>,
-    by_identity: HashMap<(String, String), Vec<(&'a str, usize)>>,
+    /// The same by their old ids, sorted by address.
+    by_identity: HashMap<Str, Vec<(&'a str, usize)>>,
     /// Replaced resources by their old ARN, for a hint where the configuration shows no reference.
-    by_arn: HashMap<String, &'a str>,
+    by_arn: HashMap<Str, &'a str>,
 }
 
 /// A judged resource that an unknown value comes from.
@@ -56,7 +61,11 @@ impl<'a> Pending<'a> {
                     && change.change.after_unknown.is_some_and(|mask| mask.get().contains("true"))
             };
             if types.contains(change.type_name.as_str()) && leaves_unknowns() {
-                pending.changes.entry(Address::parse(&change.address).in_configuration()).or_default().push(change);
+                pending
+                    .changes
+                    .entry(Address::parse(&change.address).in_configuration())
+                    .or_insert_with(|| Vec::with_capacity(1))
+                    .push(change);
             }
             if change.action() == Some(Action::Read) {
                 pending.reads.entry(in_modules(&Address::parse(&change.address).module_names(), "")).or_default().push(change);
@@ -75,9 +84,8 @@ impl<'a> Pending<'a> {
             let address = judged.twin.or(Some(&*judged.change.address).filter(|_| judged.action == Action::Replace));
             if let Some((address, draft)) = address.zip(judged.verdict.as_ref()) {
                 pending.by_address.insert(address, at);
-                let in_configuration = Address::parse(address).in_configuration();
                 for identity in draft.identities.iter().filter(|identity| wanted.contains(identity)) {
-                    pending.by_identity.entry((in_configuration.clone(), identity.to_string())).or_default().push((address, at));
+                    pending.by_identity.entry(identity.clone()).or_insert_with(|| Vec::with_capacity(1)).push((address, at));
                 }
             }
         }
@@ -87,7 +95,7 @@ impl<'a> Pending<'a> {
                 .iter()
                 .flat_map(|draft| &draft.identities)
                 .filter(|identity| identity.starts_with("arn:") && wanted.contains(identity));
-            pending.by_arn.extend(arns.map(|arn| (arn.to_string(), &*judged.change.address)));
+            pending.by_arn.extend(arns.map(|arn| (arn.clone(), &*judged.change.address)));
         }
         pending.by_identity.values_mut().for_each(|leaders| {
             leaders.sort_unstable();
@@ -104,11 +112,13 @@ impl<'a> Pending<'a> {
             value.trail.targets.iter().filter(|target| within(&self.changes, target).next().is_some()).collect();
         let exact = || {
             let target = feeding.first().filter(|first| feeding.iter().all(|other| other == *first))?;
-            let leaders = self.by_identity.get(&(target.in_configuration.clone(), value.before.as_ref()?.to_string()))?;
-            let mut covered = leaders[leaders.partition_point(|leader| *leader.0 < *target.prefix)..]
-                .iter()
-                .take_while(|leader| target.covers(leader.0));
-            covered.next().filter(|_| covered.next().is_none()).map(|leader| Leader { at: leader.1, is_exact: true })
+            let leaders = self.by_identity.get(value.before.as_ref()?)?;
+            let from_prefix = &leaders[leaders.partition_point(|leader| *leader.0 < *target.prefix)..];
+            let count = from_prefix.iter().take(MOST_NAMESAKES + 1).take_while(|leader| target.covers(leader.0)).count();
+            let is_target = |leader: &&(&str, usize)| Address::parse(leader.0).in_configuration() == target.in_configuration;
+            let mut covered = from_prefix[..count].iter().filter(is_target);
+            let only = covered.next().filter(|_| count <= MOST_NAMESAKES && covered.next().is_none())?;
+            Some(Leader { at: only.1, is_exact: true })
         };
         let only_change = |target: &&Target| {
             let mut changes = within(&self.changes, target);

@@ -73,9 +73,11 @@ struct Pending<'a> {
 pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: &[&str]) -> Trail {
     let mut trail = Trail::default();
     let Some(block) = configuration.block(address) else { return trail };
+    let Some((attribute, path)) = path.split_first() else { return trail };
+    let expression = block.expressions.member(attribute);
     let scope: Scope = address.modules.iter().map(|module| (module.name, Some(module.key))).collect();
     let start = |expression| Pending { scope: scope.clone(), expression, for_each: block.for_each_expression.get() };
-    let mut pending: Vec<_> = expressions_at(block.expressions.get(), path).into_iter().map(start).collect();
+    let mut pending: Vec<_> = expressions_at(&expression, path).into_iter().map(start).collect();
     let mut seen = HashSet::default();
     while let Some(next) = pending.pop() {
         let listed = references(next.expression);
@@ -91,6 +93,7 @@ pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: 
             }
         }
     }
+    trail.targets.shrink_to_fit();
     trail
 }
 

@@ -107,24 +107,22 @@ impl Report {
             let stands_apart = !finding.kind.is_verdict() && !entry.fails();
             (entry.plan.number, finding.follows.as_ref().map_or(&finding.address, |follows| &follows.first), stands_apart)
         }
-        let mut ranks = HashMap::default();
-        for entry in &self.entries {
-            ranks.entry(family(entry)).and_modify(|rank| *rank = entry.rank().min(*rank)).or_insert(entry.rank());
+        let (mut families, mut numbers) = (Vec::new(), HashMap::default());
+        let mut keys = Vec::with_capacity(self.entries.len());
+        for (at, entry) in self.entries.iter().enumerate() {
+            let number = *numbers.entry(family(entry)).or_insert_with(|| {
+                families.push((entry.rank(), family(entry)));
+                families.len() - 1
+            });
+            families[number].0 = entry.rank().min(families[number].0);
+            let finding = &entry.finding;
+            keys.push((
+                number,
+                (finding.follows.is_some(), finding.address.as_str(), !finding.kind.is_verdict(), entry.rank(), at),
+            ));
         }
-        let key = |at: &usize| {
-            let (entry, finding) = (&self.entries[*at], &self.entries[*at].finding);
-            (
-                ranks[&family(entry)],
-                family(entry),
-                finding.follows.is_some(),
-                &finding.address,
-                !finding.kind.is_verdict(),
-                entry.rank(),
-                &finding.fingerprint,
-            )
-        };
-        let mut order: Vec<usize> = (0..self.entries.len()).collect();
-        order.sort_by_cached_key(key);
+        keys.sort_by(|a, b| if a.0 == b.0 { a.1.cmp(&b.1) } else { families[a.0].cmp(&families[b.0]) });
+        let order: Vec<usize> = keys.iter().map(|key| key.1.4).collect();
         let mut entries: Vec<_> = self.entries.drain(..).map(Some).collect();
         self.entries.extend(order.into_iter().filter_map(|at| entries[at].take()));
     }
