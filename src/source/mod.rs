@@ -66,7 +66,9 @@ impl Folders {
         self.read.get(path.to_owned(), || Arc::new(Folder::read(path, &self.warnings)))
     }
 
+    /// For the end of a run, where freeing every parsed file would only cost time.
     pub fn into_warnings(self) -> BTreeSet<String> {
+        std::mem::forget(self.read);
         self.warnings.0.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
