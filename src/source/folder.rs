@@ -60,8 +60,8 @@ impl Folder {
         self.files.is_empty()
     }
 
-    pub fn mentions(&self, name: &str) -> bool {
-        self.index.contains_key(name)
+    pub fn declares_only_others(&self, name: &str) -> bool {
+        !self.index.is_empty() && !self.index.contains_key(name)
     }
 
     pub fn find(&self, name: &str, warnings: &Warnings) -> Option<Arc<Declaration>> {

@@ -131,7 +131,7 @@ impl<'a> Source<'a> {
         let folder = self.folders.get(self.root);
         let outermost =
             address.modules.first().map_or_else(|| address.resource.to_owned(), |call| format!("module.{}", call.name));
-        (folder.is_empty() || folder.mentions(&outermost)).then_some(version)
+        (!folder.declares_only_others(&outermost)).then_some(version)
     }
 
     fn module(&self, names: &[&str]) -> Option<Arc<Module>> {

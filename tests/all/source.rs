@@ -142,6 +142,8 @@ fn the_lock_file_settles_an_unknown_unless_it_cannot_be_the_plans() {
     assert_eq!(kind(), "unknown");
     workspace.edit(".terraform.lock.hcl", "6.1.0", "5.36.0");
     assert_eq!(kind(), "real");
+    workspace.write("main.tf", "not HCL {{{");
+    assert_eq!(kind(), "real");
     workspace.write("main.tf", "resource \"aws_s3_bucket\" \"other\" {}\n");
     assert_eq!(kind(), "unknown");
 }
