@@ -5,7 +5,9 @@ use super::Plan;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-const PART_STARTS: [&str; 3] = [",\"resource_changes\":[{", ",\"prior_state\":{\"format_version\"", ",\"configuration\":{\""];
+/// In Terraform's order, each with the first character of its value.
+const PART_STARTS: [(&str, char); 3] = [("\"resource_changes\":", '['), ("\"prior_state\":", '{'), ("\"configuration\":", '{')];
+const JSON_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 const WORTH_TWO_CORES: usize = 4 << 20;
 
 /// The value at the start of `text`, and its length.
@@ -15,17 +17,18 @@ pub fn first_value<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<
     Ok((value, values.byte_offset()))
 }
 
-/// The plan at the start of `text`, and its length. `None` for all that is not a large, sound plan
-/// in Terraform's own layout, which [`first_value`] then reads, with its errors.
+/// The plan at the start of `text`, and its length. `None` for all that is not a large, sound plan,
+/// which [`first_value`] then reads, with its errors.
 pub fn in_parts(text: &str) -> Option<(Plan<'_>, usize)> {
     if text.len() < WORTH_TWO_CORES {
         return None;
     }
     let (mut parts, mut rest) = (Vec::new(), text.strip_prefix('{')?);
-    for start in PART_STARTS {
-        let cut = memchr::memmem::find(rest.as_bytes(), start.as_bytes())?;
-        parts.push(&rest[..cut]);
-        rest = &rest[cut + 1..];
+    for (key, opener) in PART_STARTS {
+        if let Some((before, from_key)) = cut_before(rest, key, opener) {
+            parts.push(before);
+            rest = from_key;
+        }
     }
     parts.push(rest);
     // Two cores each take two neighbours, and the first and last parts together are about half.
@@ -38,11 +41,19 @@ pub fn in_parts(text: &str) -> Option<(Plan<'_>, usize)> {
     is_sound.then(|| (plan, text.len() - after_last.len() + 1))
 }
 
+/// Splits at the comma before the first member that looks like this one.
+fn cut_before<'a>(text: &'a str, key: &str, opener: char) -> Option<(&'a str, &'a str)> {
+    memchr::memmem::find_iter(text.as_bytes(), key).find_map(|at| {
+        let before = text[..at].trim_end_matches(JSON_SPACE).strip_suffix(',')?;
+        text[at + key.len()..].trim_start_matches(JSON_SPACE).starts_with(opener).then(|| (before, &text[at..]))
+    })
+}
+
 /// Reads `"key":value` pairs for as long as commas join them.
 fn members(mut text: &str) -> Option<(Plan<'_>, &str)> {
     fn take<'a, T: Deserialize<'a>>(text: &mut &'a str) -> Option<T> {
         let (value, length) = first_value(text).ok()?;
-        *text = &text[length..];
+        *text = text[length..].trim_start_matches(JSON_SPACE);
         Some(value)
     }
     let mut plan = Plan::default();

@@ -44,22 +44,22 @@ fn a_large_plan_reads_the_same_in_parts_as_whole() {
     let padded = plan_text(SEEDS).replacen('{', &format!("{{\"padding\":\"{}\",", "x".repeat(5 << 20)), 1);
     let (workspace, due) = (Workspace::new(), judge(&plan_of(SEEDS)).0["summary"].clone());
     let judged = |text: &str| workspace.write("plan.json", text).run("--format json plan.json");
-    assert_eq!(judged(&padded).json().0["summary"], due);
-    assert_eq!(
-        judged(&padded.replacen(
-            "\"planned_values\":{",
-            "\"planned_values\":{\"a\":1,\"prior_state\":{\"format_version\":1},",
-            1
-        ))
-        .json()
-        .0["summary"],
-        due
-    );
+    let sorted_and_indented = format!("{:#}", serde_json::from_str::<serde_json::Value>(&padded).unwrap());
+    for layout in [
+        padded.clone(),
+        padded.replacen("\"planned_values\":{", "\"planned_values\":{\"a\":1,\"resource_changes\":[],", 1),
+        padded.replacen(",\"resource_changes\":", " \t,\r\n\"resource_changes\": ", 1),
+        padded.replacen("\"prior_state\":", "\"other\":", 1),
+        sorted_and_indented.replace('\n', "\r\n"),
+    ] {
+        assert_eq!(judged(&layout).json().0["summary"], due);
+    }
     assert_eq!(judged(&format!("{padded}{padded}")).json().0["summary"]["plans"], 2);
     for (from, to, cause) in [
         ("\"errored\":false", "\"errored\":true", "errored"),
         ("\"errored\":false", "\"resource_changes\":[]", "duplicate field"),
         ("\"errored\":false}", "\"errored\":false", "cut off"),
+        (",\"prior_state\":", ",,\"prior_state\":", "broken at line 1"),
     ] {
         assert_holds(judged(&padded.replace(from, to)).stderr, &[cause]);
     }
