@@ -1,6 +1,7 @@
 //! Marks the secrets that Terraform does not: values under telling names.
 
 use super::Names;
+use super::arguments::Command;
 use crate::plan::value::{Data, Value};
 
 /// API fields that hold pointers to secrets, which a reviewer needs to see.
@@ -23,12 +24,12 @@ pub fn mark_telling(value: &mut Value, names: &Names) {
             }
         }
         Data::List(items) => {
-            let mut follows_option = false;
+            let command = Command::new(names, |part| items.iter().filter_map(Value::as_str).any(|text| text.contains(part)));
+            let mut follows_name = false;
             for item in items {
-                let is_option = item.as_str().is_some_and(|text| {
-                    text.starts_with('-') && !text.contains(['=', ' ']) && names.is_telling(text.trim_start_matches('-'))
-                });
-                if std::mem::replace(&mut follows_option, is_option) {
+                let text = item.as_str().unwrap_or_default();
+                if std::mem::replace(&mut follows_name, command.precedes_secret(text)) || command.attached_secret(text).is_some()
+                {
                     item.mark_secret();
                 } else {
                     mark_telling(item, names);

@@ -1,5 +1,6 @@
 //! Secrets are compared and never shown. Everything from a plan's values passes through [`Secrets`] on its way to a finding.
 
+mod arguments;
 mod inline;
 mod marks;
 mod names;

@@ -29,6 +29,23 @@ fn telling_names_hide_their_values_and_still_show_a_change() {
 }
 
 #[test]
+fn a_list_of_arguments_hides_what_the_same_command_line_would() {
+    for (command, is_hidden) in [
+        ("beeline -n hive -p Zq1", true),
+        ("mysql -pZq1 db", true),
+        ("curl -u admin:Zq1 host", true),
+        ("aws configure set aws_secret_access_key Zq1", true),
+        ("mkdir -p Zq1", false),
+        ("python rotate_password.py Zq1", false),
+    ] {
+        for arguments in [vec![command], command.split(' ').collect()] {
+            let shown = everything(&plan([job(json!({"command": ["a"]}), json!({"command": arguments}))]));
+            assert_eq!(!shown.contains("Zq1"), is_hidden, "{arguments:?}");
+        }
+    }
+}
+
+#[test]
 fn a_copy_of_a_telling_value_is_hidden_too() {
     let container = |user| json!({"user": user, "environment": [{"name": "DB_PASSWORD", "value": "Zq-123"}, {"name": "USE_TOKEN", "value": "false"}]});
     assert_lacks(everything(&plan([job(container("a"), container("a:Zq-123"))])), "Zq");
