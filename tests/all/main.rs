@@ -2,6 +2,7 @@
 
 mod chains;
 mod common;
+mod costs;
 mod fixes;
 mod formats;
 mod gate;
