@@ -69,6 +69,20 @@ fn a_mark_on_either_side_hides_both() {
 }
 
 #[test]
+fn a_marked_document_stays_hidden_when_it_moves_to_another_argument() {
+    let document = |value| json!({"$json": [{"Classification": "a", "Properties": {"k": value}}]});
+    for (side, name) in [("before_sensitive", "configurations"), ("after_sensitive", "configurations_json")] {
+        let mut change = change(
+            "aws_emr_cluster.it",
+            json!({"configurations": document("Zq1")}),
+            json!({"configurations_json": document("Zq2")}),
+        );
+        change["change"][side] = json!({name: true});
+        assert_lacks(everything(&plan([change])), "Zq");
+    }
+}
+
+#[test]
 fn a_sensitive_variable_is_hidden_wherever_it_turns_up() {
     let mut plan = plan([job(
         json!({"image": "a"}),

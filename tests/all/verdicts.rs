@@ -1,6 +1,7 @@
 //! How differences become a verdict, and what the verdict then says.
 
 use crate::common::*;
+use crate::rules::At;
 use serde_json::{Value, json};
 
 const IT: &str = "aws_emr_cluster.it";
@@ -130,11 +131,11 @@ fn a_chosen_value_that_turns_unknown_is_not_noise() {
             "{before}: {riders:?}"
         );
     }
-    let old_release = |group| json!({"release_label": "emr-5.21.0", "master_instance_group": group});
-    assert_eq!(
-        riders(&verdict_of(needless(old_release(volumes("m5.4xlarge", 1, 32, "gp2")), old_release(unset("m5.4xlarge"))))),
-        [""; 0]
-    );
+    for (release, shown) in [("emr-5.21.0", 0), ("emr-5.22.0", 1)] {
+        let on = |group| json!({"release_label": release, "master_instance_group": group});
+        let change = needless(on(volumes("m5.4xlarge", 1, 32, "gp2")), on(unset("m5.4xlarge")));
+        assert_eq!(riders(&verdict_of(change)).len(), shown, "{release}");
+    }
 }
 
 #[test]
@@ -158,6 +159,33 @@ fn what_batch_fills_in_is_noise_unless_it_was_chosen() {
         before["type"] = json!("MANAGED");
         let change = forced_by(change("aws_batch_compute_environment.it", before.clone(), after.clone()), json!([["type"]]));
         assert_eq!(riders(&verdict_of(change)).len(), shown, "{before}");
+    }
+}
+
+#[test]
+fn a_default_that_turns_unknown_is_noise_and_a_choice_is_not() {
+    let docker = r#"{"volume": [{"name": "a", "docker_volume_configuration": [{@}]}]}"#;
+    for (at, name, default, chosen) in [
+        (At(TASK, "{@}"), "network_mode", r#""bridge""#, r#""host""#),
+        (At(TASK, docker), "driver", r#""local""#, r#""rexray""#),
+        (At(TASK, docker), "scope", r#""task""#, r#""shared""#),
+        (At("aws_emr_instance_group", "{@}"), "instance_count", "1", "8"),
+    ] {
+        let shown = |value: &str| {
+            let mut change = at.change(&format!(r#""{name}": {value}"#), &format!(r#""{name}": "$unknown""#));
+            change["change"]["before"]["region"] = json!("a");
+            riders(&verdict_of(forced_by(change, json!([["region"]])))).len()
+        };
+        assert_eq!((shown(default), shown(chosen)), (0, 1), "{name}");
+    }
+}
+
+#[test]
+fn only_the_service_linked_role_may_be_left_out() {
+    let (linked, own) = ("arn:aws:iam::1:role/aws-service-role/batch.amazonaws.com/a", "arn:aws:iam::1:role/own");
+    for (before, after, kinds) in [(linked, "", &[][..]), (linked, own, &["real"]), (own, "", &["real"])] {
+        let change = change("aws_batch_compute_environment.it", json!({"service_role": before}), json!({"service_role": after}));
+        assert_eq!(judge(&plan([acting(change, &["update"])])).kinds("it"), kinds, "{before} to {after}");
     }
 }
 
@@ -278,6 +306,20 @@ fn an_unknown_says_which_way_it_leans_and_how_to_check() {
     for name in ["cfg_masked_password", "cfg_imported", "os_label_unset"] {
         let labels: Vec<_> = list(&emr.verdict(name)["notes"]).iter().map(|note| text(&note["label"])).collect();
         assert_eq!(labels, ["why", "leans", "check"], "{name}");
+    }
+}
+
+#[test]
+fn a_value_that_the_state_does_hold_is_compared() {
+    let fleet = At("aws_emr_instance_fleet", r#"{"instance_type_configs": [{"instance_type": "a.large", "configurations": @}]}"#);
+    let imported = At(CLUSTER, r#"{"keep_job_flow_alive_when_no_steps": null, "additional_info": @}"#);
+    for (at, before, after, rules) in [
+        (fleet, r#"[{"classification": "a"}]"#, r#"[{"classification": "b"}]"#, json!([])),
+        (fleet, r#"[{"classification": "a"}]"#, "[]", json!([])),
+        (imported, r#""[1]""#, "null", json!([])),
+        (imported, "null", r#""$unknown""#, json!(["known-after-apply"])),
+    ] {
+        assert_eq!(verdict_of(at.change(before, after))["rules"], rules, "{before} to {after}");
     }
 }
 

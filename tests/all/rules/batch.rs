@@ -128,6 +128,8 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
     ]),
     (RESOURCES, &[
         ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":4}"#, r#"{"desired_vcpus":16}"#),
+        ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":1}"#, r#"{"desired_vcpus":0}"#),
+        ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":11}"#, r#"{"desired_vcpus":12,"max_vcpus":20}"#),
     ]),
     (ENVIRONMENT, &[
         ("batch-environment-name-clash", &["create", "delete"], r#"{"name":"a"}"#, r#"{"name":"a","type":"b"}"#, r#"{"name":"$unknown","type":"b"}"#),

@@ -147,6 +147,7 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
     ]),
     (ARGUMENTS, &[
         ("emr-os-release", CREATE, "{}", r#"{"release_label":"emr-6.6.0","os_release_label":null}"#, r#"{"release_label":"emr-6.5.0","os_release_label":null}"#),
+        ("emr-os-release", CREATE, "{}", r#"{"release_label":"emr-5.36.1","os_release_label":null}"#, r#"{"release_label":"emr-6.0.0","os_release_label":null}"#),
         ("emr-os-release", CREATE, "{}", r#"{"release_label":"emr-5.36.0","os_release_label":null}"#, r#"{"release_label":"emr-7.0.0"}"#),
         ("emr-bootstrap-ignored", UPDATE, r#"{"bootstrap_action":[{"name":"a","path":"a"}]}"#, r#"{"bootstrap_action":[{"name":"a","path":"b"}]}"#, r#"{"bootstrap_action":[{"name":"a","path":"a"}],"tags":{"a":"b"}}"#),
     ]),
