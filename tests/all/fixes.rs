@@ -150,3 +150,21 @@ fn a_fix_leaves_out_what_the_provider_forgives() {
     assert_eq!(fix("ecs-aws5.28.0-tf1.5.7", "task_health_defaults"), "+ interval = 30; + timeout = 5; + retries = 3");
     assert_eq!(fix(EMR, "cfg_misspelt_key"), "");
 }
+
+#[test]
+fn merged_volumes_keep_every_setting_and_add_none() {
+    let volume = |size, count| json!({"size": size, "type": "gp2", "iops": 0, "volumes_per_instance": count});
+    let group = json!({"ebs_config": [volume(64, 1), volume(64, 2), volume(128, 1)]});
+    let judged = judge(&plan([change("aws_emr_instance_group.it", json!(null), group)]));
+    let fix = squeezed(text(&judged.flag("it")["fix"])).replace('+', "");
+    assert_holds(&fix, &[r#"size=64type="gp2"volumes_per_instance=3"#, r#"size=128type="gp2"volumes_per_instance=1"#]);
+    assert_lacks(&fix, "iops");
+}
+
+#[test]
+fn only_a_file_name_is_offered_to_the_file_function() {
+    for (name, is_offered) in [("a.json", true), ("https://example.com/a.json", false)] {
+        let judged = judge(&plan([change("aws_emr_cluster.it", json!(null), json!({"configurations": name}))]));
+        assert_eq!(text(&judged.flag("it")["fix"]).contains("file("), is_offered, "{name}");
+    }
+}

@@ -15,3 +15,4 @@ mod rules;
 mod secrets;
 mod source;
 mod verdicts;
+mod written;

@@ -52,6 +52,14 @@ fn source_comes_from_the_plans_folder_the_current_one_or_the_option() {
 }
 
 #[test]
+fn a_local_module_is_found_beside_its_caller() {
+    let workspace = Workspace::new();
+    workspace.copy(SHAPES, "stack");
+    let judged = workspace.run("--format json stack/plan.json").json();
+    assert_eq!(line_at(&workspace, judged.flag("module.storage.aws_emr_cluster.this")), "ebs_config {");
+}
+
+#[test]
 fn a_public_module_is_mended_at_its_call() {
     let workspace = Workspace::with(MODULES);
     assert_holds(&judged(&workspace).0, &["ignore_changes"]);
