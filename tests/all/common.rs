@@ -14,6 +14,12 @@ pub const BATCH: &str = "batch-aws6.46.0-tofu1.11.5";
 pub const ECS: &str = "ecs-aws6.46.0-tf1.15.5";
 pub const FORMATS: [Format; 6] = [Format::Text, Format::Markdown, Format::Json, Format::Sarif, Format::Github, Format::Gitlab];
 
+pub const CREATE: &[&str] = &["create"];
+pub const UPDATE: &[&str] = &["update"];
+pub const DELETE: &[&str] = &["delete"];
+pub const REPLACE: &[&str] = &["delete", "create"];
+pub const CREATE_FIRST: &[&str] = &["create", "delete"];
+
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -59,6 +65,11 @@ pub fn judge_with(text: &str, source: &Path, verbose: bool) -> Judged {
 
 pub fn judge(plan: &Value) -> Judged {
     judge_with(&plan.to_string(), no_source(), false)
+}
+
+/// The verdict on a lone change to a resource named `it`.
+pub fn verdict_of(change: Value) -> Value {
+    judge(&plan([change])).verdict("it").clone()
 }
 
 pub fn judge_recording(name: &str) -> Judged {

@@ -9,18 +9,13 @@ const FLEET: &str = "aws_emr_instance_fleet";
 const SECURITY: &str = "aws_emr_security_configuration";
 const QUEUE: &str = "aws_batch_job_queue";
 
-const UPDATE: &[&str] = &["update"];
-const DELETE: &[&str] = &["delete"];
-const REPLACE: &[&str] = &["delete", "create"];
-const CREATE_FIRST: &[&str] = &["create", "delete"];
-
 /// The verdict on `common` with each side's own attributes added.
 fn verdict(type_name: &str, actions: &[&str], common: &Value, before: Value, after: Value) -> Value {
     let [before, after] = [before, after].map(|own| {
         let entries = [common, &own].into_iter().flat_map(|side| side.as_object().unwrap().clone());
         Value::Object(entries.collect())
     });
-    judge(&plan([acting(change(&format!("{type_name}.it"), before, after), actions)])).verdict("it").clone()
+    verdict_of(acting(change(&format!("{type_name}.it"), before, after), actions))
 }
 
 #[test]
@@ -65,9 +60,7 @@ fn a_compute_environment_is_told_what_happens_to_its_instances() {
         let side = |value, image| json!({"compute_resources": [{"type": kind, field: value, "ec2_configuration": image}]});
         let change =
             change("aws_batch_compute_environment.it", side("a", json!([{"image_type": old_image}])), side("b", new_image));
-        let notes =
-            judge(&plan([acting(forced_by(change, json!([["compute_resources", 0, field]])), actions)])).verdict("it")["notes"]
-                .to_string();
+        let notes = verdict_of(acting(forced_by(change, json!([["compute_resources", 0, field]])), actions))["notes"].to_string();
         ["swaps the instances", "An updatable environment", "To keep the OS"].map(|advice| notes.contains(advice))
     };
     let (kept, unset) = (|| json!([{"image_type": "ECS_AL2"}]), || json!("$unknown"));

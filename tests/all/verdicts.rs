@@ -13,10 +13,6 @@ fn needless(mut before: Value, mut after: Value) -> Value {
     forced_by(change(IT, before, after), json!([["configurations_json"]]))
 }
 
-fn verdict_of(change: Value) -> Value {
-    judge(&plan([change])).verdict("it").clone()
-}
-
 /// The paths and kinds of the differences that do not force the replacement.
 fn riders(verdict: &Value) -> Vec<String> {
     let riders = list(&verdict["differences"]).iter().filter(|difference| difference["forces_replacement"] == false);

@@ -14,20 +14,17 @@ fn live(address: &str, root_module: Value) -> Value {
     plan
 }
 
-fn block(instance_type: &str, sizes: &[Value]) -> Value {
-    let volumes: Vec<_> = sizes.iter().map(|size| json!({"size": size, "type": {"constant_value": "gp2"}})).collect();
+fn block(instance_type: &str, sizes: &[u32]) -> Value {
+    let volumes: Vec<_> =
+        sizes.iter().map(|size| json!({"size": {"constant_value": size}, "type": {"constant_value": "gp2"}})).collect();
     let entry = json!({"instance_type": {"constant_value": instance_type}, "ebs_config": volumes});
     json!({"address": FLEET, "expressions": {"instance_type_configs": [entry]}})
-}
-
-fn constant(size: u32) -> Value {
-    json!({"constant_value": size})
 }
 
 #[test]
 fn volumes_written_for_another_instance_type_are_not_this_ones() {
     for (instance_type, kinds) in [("m5.xlarge", &["dropped"][..]), ("r5.xlarge", &[])] {
-        let plan = live(FLEET, json!({"resources": [block(instance_type, &[constant(64), constant(128)])]}));
+        let plan = live(FLEET, json!({"resources": [block(instance_type, &[64, 128])]}));
         assert_eq!(judge(&plan).kinds("it"), kinds, "{instance_type}");
     }
 }
@@ -47,7 +44,7 @@ fn a_modules_argument_counts_only_for_the_fleet_that_it_feeds() {
 #[test]
 fn a_dynamic_block_counts_beside_a_static_one() {
     let workspace = Workspace::new();
-    workspace.write("plan.json", live(FLEET, json!({"resources": [block("m5.xlarge", &[constant(64)])]})).to_string()).write(
+    workspace.write("plan.json", live(FLEET, json!({"resources": [block("m5.xlarge", &[64])]})).to_string()).write(
         "main.tf",
         r#"resource "aws_emr_instance_fleet" "it" {
   instance_type_configs {

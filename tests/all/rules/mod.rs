@@ -19,9 +19,6 @@ pub type Pair = (&'static str, &'static str, &'static str, &'static str);
 /// A rule; the actions; the value before; a value after that it flags; one that raises no flag.
 pub type Flagged = (&'static str, &'static [&'static str], &'static str, &'static str, &'static str);
 
-pub const CREATE: &[&str] = &["create"];
-pub const UPDATE: &[&str] = &["update"];
-
 impl At {
     pub fn change(self, before: &str, after: &str) -> Value {
         let values =
@@ -54,7 +51,7 @@ fn uses(finding: &Value, id: &str) -> bool {
 fn each_rule_explains_its_case_and_leaves_its_near_miss_real() {
     let mut wrong = Vec::new();
     for (at, (id, before, after, near_miss)) in pairs() {
-        let verdict = |after: &str| judge(&plan([at.change(before, after)])).verdict("it").clone();
+        let verdict = |after: &str| verdict_of(at.change(before, after));
         let (case, near) = (verdict(after), verdict(near_miss));
         if case["kind"] != kind_of(id) || !uses(&case, id) || text(&case["fix"]).is_empty() {
             wrong.push(format!("{id}: {before} to {after}: {case}"));
