@@ -96,19 +96,26 @@ fn output(text: &str) -> Result<(Format, PathBuf), String> {
         .split_once('=')
         .filter(|(_, file)| !file.is_empty())
         .and_then(|(format, file)| Some((Format::from_str(format, false).ok()?, file.into())));
-    parsed.ok_or_else(|| "write FORMAT=FILE, where FORMAT is text, markdown, json, sarif, github or gitlab".to_owned())
+    parsed.ok_or_else(|| {
+        "write FORMAT=FILE, where FORMAT is text, markdown, json, sarif, github or gitlab"
+            .to_owned()
+    })
 }
 
 /// Nothing that could end the HTML comment, or need quoting in a script that looks for it.
 fn comment_id(id: &str) -> Result<String, String> {
     let is_safe = (1..=100).contains(&id.len())
         && !id.contains("--")
-        && id.chars().all(|c| c.is_ascii_alphanumeric() || "._-/:".contains(c));
-    is_safe
-        .then(|| id.to_owned())
-        .ok_or_else(|| "use up to 100 letters, digits and . _ - / : without two hyphens in a row".to_owned())
+        && id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "._-/:".contains(c));
+    is_safe.then(|| id.to_owned()).ok_or_else(|| {
+        "use up to 100 letters, digits and . _ - / : without two hyphens in a row".to_owned()
+    })
 }
 
 fn reason(text: &str) -> Result<String, String> {
-    (!text.trim().is_empty()).then(|| text.to_owned()).ok_or_else(|| "a waiver needs a reason".to_owned())
+    (!text.trim().is_empty())
+        .then(|| text.to_owned())
+        .ok_or_else(|| "a waiver needs a reason".to_owned())
 }

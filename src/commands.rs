@@ -19,7 +19,14 @@ pub fn execute(cli: Cli) -> Exit {
     match cli.command {
         None => check(&cli.judging, &cli.printing),
         Some(Command::Allow { reason, judging }) => allow(&judging, &reason),
-        Some(Command::Rules { markdown }) => print(&if markdown { manual::reference() } else { manual::list() }, Exit::Passed),
+        Some(Command::Rules { markdown }) => print(
+            &if markdown {
+                manual::reference()
+            } else {
+                manual::list()
+            },
+            Exit::Passed,
+        ),
         Some(Command::Explain { id }) => match crate::gate::rule(&id) {
             Ok(rule) => print(&manual::explain(rule), Exit::Passed),
             Err(message) => complain(&format!("error: {}.\n", report::inert(&message))),
@@ -67,17 +74,21 @@ fn check(judging: &Judging, printing: &Printing) -> Exit {
 fn write_files(report: &mut Report, judging: &Judging, printing: &Printing, style: &Style) {
     let mut written = Vec::new();
     for (format, path) in &printing.output {
-        let is_input = judging
-            .plans
-            .iter()
-            .any(|plan| path.is_file() && plan.is_file() && same_file::is_same_file(plan, path).unwrap_or(false));
-        let result =
-            if is_input { Err(io::Error::other("it is one of the plans")) } else { write_file(report, *format, path, style) };
+        let is_input = judging.plans.iter().any(|plan| {
+            path.is_file() && plan.is_file() && same_file::is_same_file(plan, path).unwrap_or(false)
+        });
+        let result = if is_input {
+            Err(io::Error::other("it is one of the plans"))
+        } else {
+            write_file(report, *format, path, style)
+        };
         match result {
             Ok(()) => written.push((format, path)),
             Err(error) => report.problems.push(Problem {
                 input: path.display().to_string(),
-                message: format!("The report cannot be written: {error}. Check the path and the free space."),
+                message: format!(
+                    "The report cannot be written: {error}. Check the path and the free space."
+                ),
             }),
         }
     }
@@ -92,17 +103,29 @@ fn write_files(report: &mut Report, judging: &Judging, printing: &Printing, styl
 
 fn write_file(report: &Report, format: Format, path: &Path, style: &Style) -> io::Result<()> {
     // The other formats hold the errors themselves.
-    let diagnostics = if format == Format::Text { report.diagnostics() } else { String::new() };
+    let diagnostics = if format == Format::Text {
+        report.diagnostics()
+    } else {
+        String::new()
+    };
     std::fs::write(path, report.render(format, style) + &diagnostics)
 }
 
 fn allow(judging: &Judging, reason: &str) -> Exit {
     if would_wait(judging) {
-        return complain("error: name the plans, or pipe one in: tfverdict allow --reason TEXT PLAN...\n");
+        return complain(
+            "error: name the plans, or pipe one in: tfverdict allow --reason TEXT PLAN...\n",
+        );
     }
     let report = crate::run::run(judging, false);
-    let exit =
-        print(&report::waivers::all(&report, reason), if report.problems.is_empty() { Exit::Passed } else { Exit::NotJudged });
+    let exit = print(
+        &report::waivers::all(&report, reason),
+        if report.problems.is_empty() {
+            Exit::Passed
+        } else {
+            Exit::NotJudged
+        },
+    );
     complain(&report.diagnostics());
     exit
 }
@@ -110,10 +133,13 @@ fn allow(judging: &Judging, reason: &str) -> Exit {
 /// A closed pipe ends quietly, and leaves the exit code as it is.
 fn print(text: &str, exit: Exit) -> Exit {
     let mut stdout = AutoStream::always(io::stdout().lock());
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            complain(&format!("error: the report cannot be written to standard output: {error}.\n"))
-        }
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => complain(&format!(
+            "error: the report cannot be written to standard output: {error}.\n"
+        )),
         _ => exit,
     }
 }

@@ -6,11 +6,18 @@ use std::sync::LazyLock;
 /// `None` where threads cannot start, as under a tight `ulimit`.
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
     let stack_for_deep_values = 8 << 20;
-    rayon::ThreadPoolBuilder::new().stack_size(stack_for_deep_values).build().ok()
+    rayon::ThreadPoolBuilder::new()
+        .stack_size(stack_for_deep_values)
+        .build()
+        .ok()
 });
 
 /// Maps `items` in order, on several threads if there are at least `enough` of them.
-pub fn map<'a, T: Sync, R: Send>(items: &'a [T], enough: usize, work: impl Fn(&'a T) -> R + Sync + Send) -> Vec<R> {
+pub fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    enough: usize,
+    work: impl Fn(&'a T) -> R + Sync + Send,
+) -> Vec<R> {
     match (items.len() >= enough).then(|| POOL.as_ref()).flatten() {
         Some(pool) => pool.install(|| items.par_iter().map(work).collect()),
         None => items.iter().map(work).collect(),

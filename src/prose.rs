@@ -14,7 +14,11 @@ pub fn count(number: usize, noun: &str) -> String {
 /// Joins the first few items, and counts the rest.
 pub fn first_few(items: impl IntoIterator<Item = impl AsRef<str>>, few: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(few).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(few)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{} and {rest} more", shown.join(", ")),
@@ -33,5 +37,8 @@ pub fn shorten(mut text: String, width: usize) -> String {
 /// Keeps the first of equal items, in order.
 pub fn distinct<T: Eq + std::hash::Hash + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = foldhash::HashSet::default();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+    items
+        .into_iter()
+        .filter(|item| seen.insert(item.clone()))
+        .collect()
 }

@@ -5,8 +5,21 @@ use std::path::Path;
 /// Outside a repository the current folder stands in for the root.
 pub fn relative(file: &Path) -> String {
     let absolute = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let current = || std::env::current_dir().and_then(|folder| folder.canonicalize()).ok();
-    let root = absolute.ancestors().skip(1).find(|folder| folder.join(".git").exists()).map(Path::to_owned).or_else(current);
-    let relative = root.and_then(|root| absolute.strip_prefix(root).ok()).unwrap_or(file);
-    relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let current = || {
+        std::env::current_dir()
+            .and_then(|folder| folder.canonicalize())
+            .ok()
+    };
+    let root = absolute
+        .ancestors()
+        .skip(1)
+        .find(|folder| folder.join(".git").exists())
+        .map(Path::to_owned)
+        .or_else(current);
+    let relative = root
+        .and_then(|root| absolute.strip_prefix(root).ok())
+        .unwrap_or(file);
+    relative
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }

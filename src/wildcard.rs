@@ -7,7 +7,11 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
     text.strip_prefix(first)
         .and_then(|text| text.strip_suffix(last))
-        .and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1)))
+        .and_then(|text| {
+            middle
+                .split('*')
+                .try_fold(text, |text, part| Some(text.split_once(part)?.1))
+        })
         .is_some()
 }
 

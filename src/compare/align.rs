@@ -18,18 +18,30 @@ pub fn align(before: &[&Value], after: &[&Value]) -> Vec<Pair> {
     let (mut pairs, mut old_done, mut new_done) = (Vec::new(), 0, 0);
     while old_done < before.len() || new_done < after.len() {
         let (old_start, new_start) = (old_done, new_done);
-        let (old_end, new_end) = (before.len().min(old_start + WINDOW), after.len().min(new_start + WINDOW));
+        let (old_end, new_end) = (
+            before.len().min(old_start + WINDOW),
+            after.len().min(new_start + WINDOW),
+        );
         let is_last = old_end == before.len() && new_end == after.len();
-        for operation in capture_diff_slices(Algorithm::Myers, &before[old_start..old_end], &after[new_start..new_end]) {
+        for operation in capture_diff_slices(
+            Algorithm::Myers,
+            &before[old_start..old_end],
+            &after[new_start..new_end],
+        ) {
             // A late mismatch may be only the window's edge, so the next window looks at it again.
-            if !is_last && operation.tag() != DiffTag::Equal && (old_done - old_start).max(new_done - new_start) >= WINDOW / 2 {
+            if !is_last
+                && operation.tag() != DiffTag::Equal
+                && (old_done - old_start).max(new_done - new_start) >= WINDOW / 2
+            {
                 break;
             }
             let (old_count, new_count) = (operation.old_range().len(), operation.new_range().len());
-            pairs.extend(
-                (0..old_count.max(new_count))
-                    .map(|at| ((at < old_count).then_some(old_done + at), (at < new_count).then_some(new_done + at))),
-            );
+            pairs.extend((0..old_count.max(new_count)).map(|at| {
+                (
+                    (at < old_count).then_some(old_done + at),
+                    (at < new_count).then_some(new_done + at),
+                )
+            }));
             (old_done, new_done) = (old_done + old_count, new_done + new_count);
         }
     }
@@ -60,7 +72,12 @@ pub fn digest(value: &Value) -> u64 {
                 (key.to_ascii_lowercase(), digest(inner)).hash(&mut hasher);
                 hasher.finish()
             };
-            entries.iter().filter(|entry| !entry.1.is_zero()).map(of_entry).fold(0, u64::wrapping_add).hash(&mut hasher);
+            entries
+                .iter()
+                .filter(|entry| !entry.1.is_zero())
+                .map(of_entry)
+                .fold(0, u64::wrapping_add)
+                .hash(&mut hasher);
         }
         _ => (value.scalar(), value.is_true()).hash(&mut hasher),
     }
@@ -74,21 +91,49 @@ mod tests {
     #[test]
     fn a_long_list_stays_aligned_across_windows() {
         let before: Vec<Value> = (0..1000).map(Value::from).collect();
-        let after: Vec<Value> = (-3..1000).filter(|number| *number != 700).map(Value::from).collect();
-        let pairs = align(&before.iter().collect::<Vec<_>>(), &after.iter().collect::<Vec<_>>());
-        let unequal: Vec<_> =
-            pairs.iter().filter(|(old, new)| old.zip(*new).is_none_or(|(old, new)| before[old] != after[new])).collect();
-        assert_eq!(unequal, [&(None, Some(0)), &(None, Some(1)), &(None, Some(2)), &(Some(700), None)]);
+        let after: Vec<Value> = (-3..1000)
+            .filter(|number| *number != 700)
+            .map(Value::from)
+            .collect();
+        let pairs = align(
+            &before.iter().collect::<Vec<_>>(),
+            &after.iter().collect::<Vec<_>>(),
+        );
+        let unequal: Vec<_> = pairs
+            .iter()
+            .filter(|(old, new)| {
+                old.zip(*new)
+                    .is_none_or(|(old, new)| before[old] != after[new])
+            })
+            .collect();
+        assert_eq!(
+            unequal,
+            [
+                &(None, Some(0)),
+                &(None, Some(1)),
+                &(None, Some(2)),
+                &(Some(700), None)
+            ]
+        );
         assert_eq!(pairs.len(), 1003);
     }
 
     #[test]
     fn every_member_is_in_exactly_one_pair() {
-        for (old, new) in
-            [(0..300, 0..1), (0..1, 0..300), (0..128, 0..129), (0..300, 100..500), (0..0, 0..200), (0..200, 900..1300)]
-        {
-            let [before, after] = [old, new].map(|range| range.map(Value::from).collect::<Vec<_>>());
-            let pairs = align(&before.iter().collect::<Vec<_>>(), &after.iter().collect::<Vec<_>>());
+        for (old, new) in [
+            (0..300, 0..1),
+            (0..1, 0..300),
+            (0..128, 0..129),
+            (0..300, 100..500),
+            (0..0, 0..200),
+            (0..200, 900..1300),
+        ] {
+            let [before, after] =
+                [old, new].map(|range| range.map(Value::from).collect::<Vec<_>>());
+            let pairs = align(
+                &before.iter().collect::<Vec<_>>(),
+                &after.iter().collect::<Vec<_>>(),
+            );
             assert!(pairs.iter().filter_map(|pair| pair.0).eq(0..before.len()));
             assert!(pairs.iter().filter_map(|pair| pair.1).eq(0..after.len()));
         }

@@ -11,7 +11,10 @@ pub(super) enum Stray {
 }
 
 fn letters(key: &str) -> String {
-    key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    key.chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
 }
 
 /// Why a key that is not among `fields` is certainly discarded.
@@ -32,11 +35,23 @@ pub(super) fn stray(key: &str, fields: &Fields, api: &Api) -> Option<Stray> {
     let holds_it = |form: &Form| matches!(form, Form::Struct(inner) if inner.known.iter().any(|field| is_written(field.0)));
     (names().find(|name| is_written(name)).map(Stray::Misspelt))
         .or_else(|| {
-            api.misplaced.iter().find(|(keys, _)| keys.split(' ').any(is_written)).map(|(_, home)| Stray::Misplaced(home))
+            api.misplaced
+                .iter()
+                .find(|(keys, _)| keys.split(' ').any(is_written))
+                .map(|(_, home)| Stray::Misplaced(home))
         })
         .or_else(|| {
-            names().filter(|name| most_typos > 0 && typos(name) <= most_typos).min_by_key(|name| typos(name)).map(Stray::Misspelt)
+            names()
+                .filter(|name| most_typos > 0 && typos(name) <= most_typos)
+                .min_by_key(|name| typos(name))
+                .map(Stray::Misspelt)
         })
-        .or_else(|| fields.known.iter().find(|field| holds_it(&field.1.form)).map(|field| Stray::Inside(field.0)))
+        .or_else(|| {
+            fields
+                .known
+                .iter()
+                .find(|field| holds_it(&field.1.form))
+                .map(|field| Stray::Inside(field.0))
+        })
         .or(api.closed.then_some(Stray::Foreign))
 }

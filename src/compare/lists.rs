@@ -22,13 +22,19 @@ impl Identity {
 
     fn key_of(self, member: &Value) -> Cow<'_, str> {
         let key = self.name_of(member).scalar().unwrap_or_default();
-        if matches!(self, Self::Itself { any_case: true }) { key.to_ascii_lowercase().into() } else { key.into() }
+        if matches!(self, Self::Itself { any_case: true }) {
+            key.to_ascii_lowercase().into()
+        } else {
+            key.into()
+        }
     }
 
     pub(super) fn via(self, member: &Value, at: usize) -> Via<'_> {
         match (self, self.name_of(member)) {
             (Self::Itself { .. }, _) => Via::Item,
-            (Self::Field { .. }, name) if name.scalar().is_some_and(|name| !name.is_empty()) => Via::Member(name),
+            (Self::Field { .. }, name) if name.scalar().is_some_and(|name| !name.is_empty()) => {
+                Via::Member(name)
+            }
             _ => Via::Index(at),
         }
     }
@@ -38,31 +44,56 @@ impl Walk {
     pub(super) fn list(&mut self, site: &Site, list: &List) {
         let [before, after] = site.sides().map(Value::items);
         let pairs = match list.identity {
-            Identity::Position => align::align(&before.iter().collect::<Vec<_>>(), &after.iter().collect::<Vec<_>>()),
+            Identity::Position => align::align(
+                &before.iter().collect::<Vec<_>>(),
+                &after.iter().collect::<Vec<_>>(),
+            ),
             // A member whose name is unknown may be any of the old ones.
-            identity if after.iter().any(|member| identity.name_of(member).is_unknown()) => {
+            identity
+                if after
+                    .iter()
+                    .any(|member| identity.name_of(member).is_unknown()) =>
+            {
                 return self.report(site, &super::general::KNOWN_AFTER_APPLY);
             }
             _ => self.match_by_key(site, list),
         };
         for (old, new) in pairs {
-            let (old_member, new_member) = (old.map_or(&ABSENT, |at| &before[at]), new.map_or(&ABSENT, |at| &after[at]));
-            let via = list.identity.via(if new.is_some() { new_member } else { old_member }, new.or(old).unwrap_or_default());
+            let (old_member, new_member) = (
+                old.map_or(&ABSENT, |at| &before[at]),
+                new.map_or(&ABSENT, |at| &after[at]),
+            );
+            let via = list.identity.via(
+                if new.is_some() {
+                    new_member
+                } else {
+                    old_member
+                },
+                new.or(old).unwrap_or_default(),
+            );
             self.compare(&site.child(via, old_member, new_member), &list.member);
         }
     }
 
     fn match_by_key(&mut self, site: &Site, list: &List) -> Vec<Pair> {
         let sides = site.sides().map(Value::items);
-        let keys_of =
-            |side: usize| sides[side].iter().enumerate().map(move |(at, member)| (list.identity.key_of(member), side, at));
+        let keys_of = |side: usize| {
+            sides[side]
+                .iter()
+                .enumerate()
+                .map(move |(at, member)| (list.identity.key_of(member), side, at))
+        };
         let mut members: Vec<_> = keys_of(BEFORE).chain(keys_of(AFTER)).collect();
         members.sort_unstable();
         let (mut pairs, mut has_repeats) = (Vec::new(), false);
         for namesakes in members.chunk_by(|a, b| a.0 == b.0) {
-            let (old, new) = namesakes.split_at(namesakes.partition_point(|member| member.1 == BEFORE));
+            let (old, new) =
+                namesakes.split_at(namesakes.partition_point(|member| member.1 == BEFORE));
             if old.len() < 2 && new.len() < 2 {
-                pairs.push((old.first().map(|member| member.2), new.first().map(|member| member.2)));
+                pairs.push((
+                    old.first().map(|member| member.2),
+                    new.first().map(|member| member.2),
+                ));
             } else {
                 has_repeats = true;
                 pairs.extend(self.match_namesakes(
@@ -79,44 +110,92 @@ impl Walk {
         pairs
     }
 
-    fn match_namesakes(&mut self, site: &Site, list: &List, mut positions: [Vec<usize>; 2]) -> Vec<Pair> {
+    fn match_namesakes(
+        &mut self,
+        site: &Site,
+        list: &List,
+        mut positions: [Vec<usize>; 2],
+    ) -> Vec<Pair> {
         let sides = site.sides().map(Value::items);
         if list.reordered.is_none() {
             positions
                 .iter_mut()
                 .zip(sides)
-                .for_each(|(positions, side)| positions.sort_by_cached_key(|at| align::digest(&side[*at])));
+                .for_each(|(positions, side)| {
+                    positions.sort_by_cached_key(|at| align::digest(&side[*at]))
+                });
         }
-        let [old, new] = [BEFORE, AFTER].map(|side| positions[side].iter().map(|at| &sides[side][*at]).collect::<Vec<_>>());
-        let by_own_rule = list.repeats.filter(|_| old.len() != new.len()).and_then(|repeats| repeats(&old, &new));
-        if let Some(rule) = by_own_rule.or(align::is_reordering(&old, &new).then_some(&MEMBER_REPEATED)) {
-            let via = list.identity.via(old.iter().chain(&new).next().unwrap_or(&&ABSENT), 0);
-            let [old, new] = [&old, &new].map(|members| Value::list(members.iter().copied().cloned()));
-            self.found.push(site.child(via, &old, &new).difference(Some(rule)).mended_by(Edit::Prose));
+        let [old, new] = [BEFORE, AFTER].map(|side| {
+            positions[side]
+                .iter()
+                .map(|at| &sides[side][*at])
+                .collect::<Vec<_>>()
+        });
+        let by_own_rule = list
+            .repeats
+            .filter(|_| old.len() != new.len())
+            .and_then(|repeats| repeats(&old, &new));
+        if let Some(rule) =
+            by_own_rule.or(align::is_reordering(&old, &new).then_some(&MEMBER_REPEATED))
+        {
+            let via = list
+                .identity
+                .via(old.iter().chain(&new).next().unwrap_or(&&ABSENT), 0);
+            let [old, new] =
+                [&old, &new].map(|members| Value::list(members.iter().copied().cloned()));
+            self.found.push(
+                site.child(via, &old, &new)
+                    .difference(Some(rule))
+                    .mended_by(Edit::Prose),
+            );
             return Vec::new();
         }
         align::align(&old, &new)
             .into_iter()
-            .map(|(old, new)| (old.map(|at| positions[BEFORE][at]), new.map(|at| positions[AFTER][at])))
+            .map(|(old, new)| {
+                (
+                    old.map(|at| positions[BEFORE][at]),
+                    new.map(|at| positions[AFTER][at]),
+                )
+            })
             .collect()
     }
 
     fn check_order(&mut self, site: &Site, list: &List, pairs: &[Pair], has_repeats: bool) {
         let Some(rule) = list.reordered else { return };
-        let mut kept: Vec<_> = pairs.iter().filter_map(|(old, new)| old.zip(*new)).collect();
+        let mut kept: Vec<_> = pairs
+            .iter()
+            .filter_map(|(old, new)| old.zip(*new))
+            .collect();
         kept.sort_unstable();
         if !kept.is_sorted_by_key(|pair| pair.1) {
             // The provider's sort is not stable, so moving any member may reorder the repeated ones.
-            let rule = if has_repeats && rule.kind == Kind::Spurious { &MEMBER_REPEATED } else { rule };
-            let [old, new] =
-                site.sides().map(|side| Value::list(side.items().iter().map(|member| list.identity.name_of(member).clone())));
-            self.found.push(site.with(&old, &new).difference(Some(rule)).mended_by(Edit::Reorder));
+            let rule = if has_repeats && rule.kind == Kind::Spurious {
+                &MEMBER_REPEATED
+            } else {
+                rule
+            };
+            let [old, new] = site.sides().map(|side| {
+                Value::list(
+                    side.items()
+                        .iter()
+                        .map(|member| list.identity.name_of(member).clone()),
+                )
+            });
+            self.found.push(
+                site.with(&old, &new)
+                    .difference(Some(rule))
+                    .mended_by(Edit::Reorder),
+            );
         }
     }
 }
 
 fn pair_leftovers(pairs: &mut Vec<Pair>) {
-    let mut removed = pairs.extract_if(.., |pair| pair.1.is_none()).collect::<Vec<_>>().into_iter();
+    let mut removed = pairs
+        .extract_if(.., |pair| pair.1.is_none())
+        .collect::<Vec<_>>()
+        .into_iter();
     for added in pairs.iter_mut().filter(|pair| pair.0.is_none()) {
         added.0 = removed.next().and_then(|pair| pair.0);
     }

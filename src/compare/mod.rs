@@ -72,10 +72,20 @@ impl Difference {
 
 impl Site<'_> {
     /// Two spellings of this field's name, which are no secret even in a marked document.
-    fn difference_of_spelling(&self, rule: &'static Rule, wanted: &str, written: &str) -> Difference {
+    fn difference_of_spelling(
+        &self,
+        rule: &'static Rule,
+        wanted: &str,
+        written: &str,
+    ) -> Difference {
         let absent = &crate::plan::value::ABSENT;
         let difference = self.with(absent, absent).difference(Some(rule));
-        Difference { before: wanted.into(), after: written.into(), edit: Edit::Rename(wanted.into()), ..difference }
+        Difference {
+            before: wanted.into(),
+            after: written.into(),
+            edit: Edit::Rename(wanted.into()),
+            ..difference
+        }
     }
 }
 
@@ -90,11 +100,21 @@ pub struct Flag {
 
 impl Flag {
     pub fn new(site: &Site, rule: &'static Rule, message: String) -> Self {
-        Self { kind: rule.kind, rule, message, at: site.difference(None) }
+        Self {
+            kind: rule.kind,
+            rule,
+            message,
+            at: site.difference(None),
+        }
     }
 
     /// The difference that every later plan will show.
     pub fn perpetual(at: Difference) -> Self {
-        Self { kind: Kind::Perpetual, rule: at.rule.unwrap_or(&general::NOT_VISIBLE), message: String::new(), at }
+        Self {
+            kind: Kind::Perpetual,
+            rule: at.rule.unwrap_or(&general::NOT_VISIBLE),
+            message: String::new(),
+            at,
+        }
     }
 }

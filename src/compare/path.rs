@@ -31,11 +31,23 @@ pub struct Path {
 impl Path {
     /// One of `replace_paths`. Past the attribute a name may be a map's key, and is as secret as the attribute.
     pub fn of(names: &[Str], resource: &Value) -> Self {
-        let secret = names.first().is_some_and(|attribute| resource.get(attribute).holds_secret());
+        let secret = names
+            .first()
+            .is_some_and(|attribute| resource.get(attribute).holds_secret());
         let step = |(at, name): (usize, &Str)| {
-            if at == 0 { Step::Field(name.clone()) } else { Step::Key { text: name.clone(), secret } }
+            if at == 0 {
+                Step::Field(name.clone())
+            } else {
+                Step::Key {
+                    text: name.clone(),
+                    secret,
+                }
+            }
         };
-        Self { steps: names.iter().enumerate().map(step).collect(), outer: names.len() }
+        Self {
+            steps: names.iter().enumerate().map(step).collect(),
+            outer: names.len(),
+        }
     }
 
     /// The names of attributes and blocks, as in `replace_paths` without its indexes.
@@ -53,7 +65,9 @@ impl Path {
 
     /// One of the two lies within the other.
     pub fn meets(&self, forcing: &[Str]) -> bool {
-        self.names().zip(forcing).all(|(name, forced)| name == forced)
+        self.names()
+            .zip(forcing)
+            .all(|(name, forced)| name == forced)
     }
 }
 
@@ -71,16 +85,24 @@ impl Step {
 }
 
 pub fn show(steps: &[Step], secrets: Secrets) -> String {
-    let is_plain =
-        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-/".contains(&byte));
+    let is_plain = |text: &str| {
+        !text.is_empty()
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"._-/".contains(&byte))
+    };
     let mut shown = String::new();
     for step in steps {
         let dot = if shown.is_empty() { "" } else { "." };
         match step {
             _ if step.is_hidden(secrets) => shown.push_str("[…]"),
-            Step::Field(text) | Step::Key { text, .. } if is_plain(text) => shown.extend([dot, text]),
+            Step::Field(text) | Step::Key { text, .. } if is_plain(text) => {
+                shown.extend([dot, text])
+            }
             Step::Member { text, .. } if is_plain(text) => shown.extend(["[", text, "]"]),
-            Step::Field(text) | Step::Key { text, .. } | Step::Member { text, .. } => shown.extend(["[", &quoted(text), "]"]),
+            Step::Field(text) | Step::Key { text, .. } | Step::Member { text, .. } => {
+                shown.extend(["[", &quoted(text), "]"])
+            }
             Step::Index(at) => drop(write!(shown, "[{at}]")),
         }
     }

@@ -43,7 +43,10 @@ impl Kind {
     }
 
     pub fn is_verdict(self) -> bool {
-        matches!(self, Self::Spurious | Self::Real | Self::Unknown | Self::Unjudged)
+        matches!(
+            self,
+            Self::Spurious | Self::Real | Self::Unknown | Self::Unjudged
+        )
     }
 }
 
@@ -96,13 +99,19 @@ impl Rule {
 
     /// Sorted by id.
     pub fn all() -> Vec<&'static Self> {
-        let mut rules: Vec<_> = inventory::iter::<&'static Rule>.into_iter().copied().collect();
+        let mut rules: Vec<_> = inventory::iter::<&'static Rule>
+            .into_iter()
+            .copied()
+            .collect();
         rules.sort_by_key(|rule| rule.id);
         rules
     }
 
     pub fn named(id: &str) -> Option<&'static Self> {
-        inventory::iter::<&'static Rule>.into_iter().copied().find(|rule| rule.id == id)
+        inventory::iter::<&'static Rule>
+            .into_iter()
+            .copied()
+            .find(|rule| rule.id == id)
     }
 }
 

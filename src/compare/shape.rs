@@ -85,11 +85,22 @@ pub(super) enum Identity {
 }
 
 fn shape(form: Form) -> Shape {
-    Shape { form, normalizers: Vec::new(), checks: Vec::new(), empty: None, is_inspected: true }
+    Shape {
+        form,
+        normalizers: Vec::new(),
+        checks: Vec::new(),
+        empty: None,
+        is_inspected: true,
+    }
 }
 
 fn list_of(member: Shape, identity: Identity) -> Shape {
-    shape(Form::List(List { member: Box::new(member), identity, reordered: None, repeats: None }))
+    shape(Form::List(List {
+        member: Box::new(member),
+        identity,
+        reordered: None,
+        repeats: None,
+    }))
 }
 
 pub fn plain() -> Shape {
@@ -98,7 +109,10 @@ pub fn plain() -> Shape {
 
 /// A Terraform resource or block. Attributes that are not listed are [`plain`].
 pub fn attributes(known: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
-    shape(Form::Struct(Fields { known: known.into_iter().collect(), api: None }))
+    shape(Form::Struct(Fields {
+        known: known.into_iter().collect(),
+        api: None,
+    }))
 }
 
 pub fn block(known: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
@@ -106,9 +120,20 @@ pub fn block(known: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
 }
 
 /// Every valid key is listed: the [`plain`] ones in `plain_keys`, separated by spaces.
-pub fn api(api: Api, plain_keys: &'static str, described: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
-    let known = plain_keys.split_whitespace().map(|key| (key, plain())).chain(described).collect();
-    shape(Form::Struct(Fields { known, api: Some(api) }))
+pub fn api(
+    api: Api,
+    plain_keys: &'static str,
+    described: impl IntoIterator<Item = (&'static str, Shape)>,
+) -> Shape {
+    let known = plain_keys
+        .split_whitespace()
+        .map(|key| (key, plain()))
+        .chain(described)
+        .collect();
+    shape(Form::Struct(Fields {
+        known,
+        api: Some(api),
+    }))
 }
 
 /// The user's own keys, whose case matters.
@@ -152,12 +177,19 @@ pub fn computed() -> Shape {
 }
 
 impl Shape {
-    pub fn judged_by(mut self, normalizer: impl Fn(&Site) -> Option<Ruling> + Send + Sync + 'static) -> Self {
+    pub fn judged_by(
+        mut self,
+        normalizer: impl Fn(&Site) -> Option<Ruling> + Send + Sync + 'static,
+    ) -> Self {
         self.normalizers.push(Box::new(normalizer));
         self
     }
 
-    pub fn when(self, rule: &'static Rule, applies: impl Fn(&Site) -> bool + Send + Sync + 'static) -> Self {
+    pub fn when(
+        self,
+        rule: &'static Rule,
+        applies: impl Fn(&Site) -> bool + Send + Sync + 'static,
+    ) -> Self {
         self.judged_by(move |site| applies(site).then_some(Ruling::By(rule)))
     }
 
@@ -165,15 +197,28 @@ impl Shape {
         self.defaults_where(default, rule, |_| true)
     }
 
-    pub fn defaults_where(self, default: impl Into<Value>, rule: &'static Rule, holds: fn(&Site) -> bool) -> Self {
+    pub fn defaults_where(
+        self,
+        default: impl Into<Value>,
+        rule: &'static Rule,
+        holds: fn(&Site) -> bool,
+    ) -> Self {
         let default = default.into();
-        self.when(rule, move |site| site.lone().is_some_and(|(value, _)| *value == default) && holds(site))
+        self.when(rule, move |site| {
+            site.lone().is_some_and(|(value, _)| *value == default) && holds(site)
+        })
     }
 
     /// Two strings are the same if they have the same meaning, and both have one.
-    pub fn same_meaning<T: PartialEq + 'static>(self, rule: &'static Rule, meaning: fn(&str) -> Option<T>) -> Self {
+    pub fn same_meaning<T: PartialEq + 'static>(
+        self,
+        rule: &'static Rule,
+        meaning: fn(&str) -> Option<T>,
+    ) -> Self {
         self.when(rule, move |site| {
-            site.texts().is_some_and(|(before, after)| meaning(before).is_some_and(|meant| Some(meant) == meaning(after)))
+            site.texts().is_some_and(|(before, after)| {
+                meaning(before).is_some_and(|meant| Some(meant) == meaning(after))
+            })
         })
     }
 
@@ -191,9 +236,16 @@ impl Shape {
     /// That is noise unless somebody had chosen the old value.
     pub fn filled_in(self, was_chosen: fn(&Site) -> bool) -> Self {
         self.judged_by(move |site| {
-            let is_left_to_aws = site.after.is_unknown() && site.resource.action != Action::Update && !site.is_forced();
-            is_left_to_aws
-                .then(|| Ruling::By(if !site.before.is_empty() && was_chosen(site) { &NO_LONGER_SET } else { &COMPUTED }))
+            let is_left_to_aws = site.after.is_unknown()
+                && site.resource.action != Action::Update
+                && !site.is_forced();
+            is_left_to_aws.then(|| {
+                Ruling::By(if !site.before.is_empty() && was_chosen(site) {
+                    &NO_LONGER_SET
+                } else {
+                    &COMPUTED
+                })
+            })
         })
     }
 
@@ -206,13 +258,18 @@ impl Shape {
     }
 
     fn with_list(mut self, edit: impl FnOnce(&mut List)) -> Self {
-        let Form::List(list) = &mut self.form else { unreachable!("only a list has members") };
+        let Form::List(list) = &mut self.form else {
+            unreachable!("only a list has members")
+        };
         edit(list);
         self
     }
 
     /// Looks at what is about to be sent. On the resource's own shape it runs for every action.
-    pub fn checked_by(mut self, check: impl Fn(&Site, &mut Vec<Flag>) + Send + Sync + 'static) -> Self {
+    pub fn checked_by(
+        mut self,
+        check: impl Fn(&Site, &mut Vec<Flag>) + Send + Sync + 'static,
+    ) -> Self {
         self.checks.push(Box::new(check));
         self
     }
@@ -226,14 +283,23 @@ impl Shape {
     /// Flags as perpetual a value for which AWS will return the other one that `returned` gives.
     pub fn returned_as(self, rule: &'static Rule, returned: fn(&Site) -> Option<Value>) -> Self {
         self.checked_by(move |site, flags| {
-            let returned = returned(site).filter(|returned| returned != site.after && !site.after.is_unknown());
-            flags.extend(returned.map(|returned| Flag::perpetual(site.with(&returned, site.after).difference(Some(rule)))));
+            let returned = returned(site)
+                .filter(|returned| returned != site.after && !site.after.is_unknown());
+            flags.extend(returned.map(|returned| {
+                Flag::perpetual(site.with(&returned, site.after).difference(Some(rule)))
+            }));
         })
     }
 }
 
 impl Fields {
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.known.iter().position(|(name, _)| if self.api.is_some() { name.eq_ignore_ascii_case(key) } else { *name == key })
+        self.known.iter().position(|(name, _)| {
+            if self.api.is_some() {
+                name.eq_ignore_ascii_case(key)
+            } else {
+                *name == key
+            }
+        })
     }
 }

@@ -33,22 +33,49 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn root(resource: &'a Resource<'a>, before: &'a Value, after: &'a Value) -> Self {
-        Self { resource, before, after, secret: before.secret || after.secret, in_document: false, via: Via::Block, parent: None }
+        Self {
+            resource,
+            before,
+            after,
+            secret: before.secret || after.secret,
+            in_document: false,
+            via: Via::Block,
+            parent: None,
+        }
     }
 
     pub(super) fn child(&'a self, via: Via<'a>, before: &'a Value, after: &'a Value) -> Self {
-        let (secret, in_document) =
-            (self.secret || before.secret || after.secret, self.in_document || matches!(via, Via::Document));
-        Self { resource: self.resource, before, after, secret, in_document, via, parent: Some(self) }
+        let (secret, in_document) = (
+            self.secret || before.secret || after.secret,
+            self.in_document || matches!(via, Via::Document),
+        );
+        Self {
+            resource: self.resource,
+            before,
+            after,
+            secret,
+            in_document,
+            via,
+            parent: Some(self),
+        }
     }
 
     /// The same place with other values, to compare them or to report them.
     pub fn with(&self, before: &'a Value, after: &'a Value) -> Self {
-        Self { before, after, secret: self.secret || before.secret || after.secret, ..*self }
+        Self {
+            before,
+            after,
+            secret: self.secret || before.secret || after.secret,
+            ..*self
+        }
     }
 
     pub fn attribute(&'a self, name: &'a str) -> Self {
-        self.child(Via::Field(name), self.before.get(name), self.after.get(name))
+        self.child(
+            Via::Field(name),
+            self.before.get(name),
+            self.after.get(name),
+        )
     }
 
     /// A member of this list that `name` identifies.
@@ -75,7 +102,11 @@ impl<'a> Site<'a> {
 
     /// Whether a value here counts as not given.
     pub fn is_blank(&self, value: &Value) -> bool {
-        if self.in_document { value.is_unset() } else { value.is_zero() }
+        if self.in_document {
+            value.is_unset()
+        } else {
+            value.is_zero()
+        }
     }
 
     /// Where only one side gives a value: that value, and the object around it.
@@ -92,14 +123,20 @@ impl<'a> Site<'a> {
     }
 
     pub fn path(&self) -> Path {
-        let Some(parent) = self.parent else { return Path::default() };
+        let Some(parent) = self.parent else {
+            return Path::default();
+        };
         let mut path = parent.path();
         match self.via {
             Via::Field(name) => path.steps.push(Step::Field(name.into())),
-            Via::Key(key) => path.steps.push(Step::Key { text: key.into(), secret: parent.secret }),
-            Via::Member(name) => path
-                .steps
-                .push(Step::Member { text: name.scalar().unwrap_or_default().into(), secret: parent.secret || name.secret }),
+            Via::Key(key) => path.steps.push(Step::Key {
+                text: key.into(),
+                secret: parent.secret,
+            }),
+            Via::Member(name) => path.steps.push(Step::Member {
+                text: name.scalar().unwrap_or_default().into(),
+                secret: parent.secret || name.secret,
+            }),
             Via::Index(at) => path.steps.push(Step::Index(at)),
             Via::Item | Via::Block | Via::Document => {}
         }
@@ -111,8 +148,12 @@ impl<'a> Site<'a> {
 
     /// Terraform names this very value, or a part of it, as forcing the replacement.
     pub fn is_forced(&self) -> bool {
-        let is_named =
-            |path: Path| self.resource.forcing.iter().any(|forcing| path.meets(forcing) && forcing.len() >= path.names().count());
+        let is_named = |path: Path| {
+            self.resource
+                .forcing
+                .iter()
+                .any(|forcing| path.meets(forcing) && forcing.len() >= path.names().count())
+        };
         !self.resource.forcing.is_empty() && is_named(self.path())
     }
 
@@ -127,11 +168,26 @@ impl<'a> Site<'a> {
         };
         let restores = rule.is_some_and(|rule| rule.restores || rule.kind == super::Kind::Spurious);
         let path = self.path();
-        let written =
-            |name| self.parent().after.entries().iter().map(|entry| &entry.0).find(|key| key.eq_ignore_ascii_case(name)).cloned();
+        let written = |name| {
+            self.parent()
+                .after
+                .entries()
+                .iter()
+                .map(|entry| &entry.0)
+                .find(|key| key.eq_ignore_ascii_case(name))
+                .cloned()
+        };
         Difference {
-            spelling: if let (Via::Field(name), true) = (self.via, self.in_document) { written(name) } else { None },
-            forces: self.resource.forcing.iter().any(|forcing| path.meets(forcing)),
+            spelling: if let (Via::Field(name), true) = (self.via, self.in_document) {
+                written(name)
+            } else {
+                None
+            },
+            forces: self
+                .resource
+                .forcing
+                .iter()
+                .any(|forcing| path.meets(forcing)),
             edit: if restores { Edit::Restore } else { Edit::Prose },
             is_item: matches!(self.via, Via::Item),
             before: copy(self.before),
@@ -143,11 +199,16 @@ impl<'a> Site<'a> {
 
     /// Where this is, for a sentence.
     pub fn place(&self) -> String {
-        crate::prose::code(crate::prose::shorten(super::path::show(&self.path().steps, self.resource.secrets()), 200))
+        crate::prose::code(crate::prose::shorten(
+            super::path::show(&self.path().steps, self.resource.secrets()),
+            200,
+        ))
     }
 
     /// A value from here, for a sentence.
     pub fn quote(&self, value: &Value) -> String {
-        self.resource.secrets().quote(&self.with(value, value).difference(None).after)
+        self.resource
+            .secrets()
+            .quote(&self.with(value, value).difference(None).after)
     }
 }

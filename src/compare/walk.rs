@@ -1,6 +1,8 @@
 //! The two-sided walk, which finds the differences.
 
-use super::general::{JSON_LAYOUT, KEY_IGNORED, KEY_REPEATED, KEY_UNRECOGNISED, KNOWN_AFTER_APPLY, NOT_VISIBLE, UNSET};
+use super::general::{
+    JSON_LAYOUT, KEY_IGNORED, KEY_REPEATED, KEY_UNRECOGNISED, KNOWN_AFTER_APPLY, NOT_VISIBLE, UNSET,
+};
 use super::shape::{Api, Fields, Form, Identity, List, Ruling, Shape, plain};
 use super::site::{Site, Via};
 use super::{Difference, Edit, Kind, Rule, keys};
@@ -8,8 +10,12 @@ use crate::plan::value::{ABSENT, Value, side_by_side};
 use std::sync::LazyLock;
 
 static PLAIN: LazyLock<Shape> = LazyLock::new(plain);
-static PLAIN_LIST: LazyLock<List> =
-    LazyLock::new(|| List { member: Box::new(plain()), identity: Identity::Position, reordered: None, repeats: None });
+static PLAIN_LIST: LazyLock<List> = LazyLock::new(|| List {
+    member: Box::new(plain()),
+    identity: Identity::Position,
+    reordered: None,
+    repeats: None,
+});
 
 pub(super) struct Walk {
     pub found: Vec<Difference>,
@@ -17,7 +23,10 @@ pub(super) struct Walk {
 }
 
 pub fn differences(site: &Site, shape: &Shape, keeps_noise: bool) -> Vec<Difference> {
-    let mut walk = Walk { found: Vec::new(), keeps_noise };
+    let mut walk = Walk {
+        found: Vec::new(),
+        keeps_noise,
+    };
     walk.compare(site, shape);
     walk.found
 }
@@ -25,15 +34,21 @@ pub fn differences(site: &Site, shape: &Shape, keeps_noise: bool) -> Vec<Differe
 /// A list of arguments that comes or goes, or a short one that is shuffled.
 fn reads_best_whole(site: &Site) -> bool {
     const SHORT: usize = 8;
-    let [before, after] = site.sides().map(|side| side.items().iter().take(SHORT + 1).collect::<Vec<_>>());
+    let [before, after] = site
+        .sides()
+        .map(|side| side.items().iter().take(SHORT + 1).collect::<Vec<_>>());
     before.is_empty() != after.is_empty()
-        || (before.len() <= SHORT && !site.after.holds_unknown() && super::is_reordering(&before, &after))
+        || (before.len() <= SHORT
+            && !site.after.holds_unknown()
+            && super::is_reordering(&before, &after))
 }
 
 impl Site<'_> {
     /// Every difference here is spurious.
     pub fn is_equivalent(&self, shape: &Shape) -> bool {
-        differences(self, shape, false).iter().all(|difference| difference.kind() == Kind::Spurious)
+        differences(self, shape, false)
+            .iter()
+            .all(|difference| difference.kind() == Kind::Spurious)
     }
 }
 
@@ -53,17 +68,24 @@ impl Walk {
             let withheld = before.described("(withheld)");
             return self.report(&site.with(&withheld, &withheld), &NOT_VISIBLE);
         }
-        match shape.normalizers.iter().find_map(|normalizer| normalizer(site)) {
+        match shape
+            .normalizers
+            .iter()
+            .find_map(|normalizer| normalizer(site))
+        {
             Some(Ruling::By(rule)) => return self.report(site, rule),
             Some(Ruling::As(difference)) => return self.found.push(*difference),
             None if after.is_unknown() => return self.report(site, &KNOWN_AFTER_APPLY),
             None => {}
         }
         // A map's key or a list's member is there or not, whatever it holds.
-        let is_membership =
-            !matches!(site.via, Via::Field(_) | Via::Block | Via::Document) && (before.is_absent() || after.is_absent());
+        let is_membership = !matches!(site.via, Via::Field(_) | Via::Block | Via::Document)
+            && (before.is_absent() || after.is_absent());
         if !is_membership && site.is_blank(before) && site.is_blank(after) {
-            let rule = shape.empty.filter(|rule| rule.kind == Kind::Spurious).unwrap_or(&JSON_LAYOUT);
+            let rule = shape
+                .empty
+                .filter(|rule| rule.kind == Kind::Spurious)
+                .unwrap_or(&JSON_LAYOUT);
             return self.report(site, if site.in_document { rule } else { &UNSET });
         }
         if is_membership || !self.descend(site, shape) {
@@ -74,7 +96,11 @@ impl Walk {
     /// False where the two values cannot be compared part by part.
     fn descend(&mut self, site: &Site, shape: &Shape) -> bool {
         let both = |is_form: fn(&Value) -> bool| site.sides().into_iter().all(is_form);
-        let both_or_unset = |is_form: fn(&Value) -> bool| site.sides().iter().all(|side| is_form(side) || side.is_unset());
+        let both_or_unset = |is_form: fn(&Value) -> bool| {
+            site.sides()
+                .iter()
+                .all(|side| is_form(side) || side.is_unset())
+        };
         let start = self.found.len();
         match &shape.form {
             Form::Shared(get) => self.compare(site, get()),
@@ -83,20 +109,33 @@ impl Walk {
             Form::Plain if both(Value::is_list) => self.list(site, &PLAIN_LIST),
             Form::Map(value) if both_or_unset(Value::is_object) => self.entries(site, value),
             Form::Block(inner) if both(|side| side.items().len() == 1) => {
-                self.compare(&site.child(Via::Block, &site.before.items()[0], &site.after.items()[0]), inner);
+                self.compare(
+                    &site.child(Via::Block, &site.before.items()[0], &site.after.items()[0]),
+                    inner,
+                );
             }
             Form::List(list) if both_or_unset(Value::is_list) => {
-                if matches!((list.identity, &list.member.form), (Identity::Position, Form::Plain)) && reads_best_whole(site) {
+                if matches!(
+                    (list.identity, &list.member.form),
+                    (Identity::Position, Form::Plain)
+                ) && reads_best_whole(site)
+                {
                     return false;
                 }
                 self.list(site, list);
             }
-            Form::Struct(fields) if both(Value::is_object) || (shape.empty.is_some() && both_or_unset(Value::is_object)) => {
+            Form::Struct(fields)
+                if both(Value::is_object)
+                    || (shape.empty.is_some() && both_or_unset(Value::is_object)) =>
+            {
                 self.fields(site, fields)
             }
             _ => return false,
         }
-        if site.in_document && !matches!(shape.form, Form::Shared(_)) && site.sides().iter().any(|side| side.is_unset()) {
+        if site.in_document
+            && !matches!(shape.form, Form::Shared(_))
+            && site.sides().iter().any(|side| side.is_unset())
+        {
             return self.presence(site, shape, start);
         }
         true
@@ -105,10 +144,15 @@ impl Walk {
     /// One side lacks a list or an object. If nothing in the other counted, its being there is the difference.
     fn presence(&mut self, site: &Site, shape: &Shape, start: usize) -> bool {
         let inside = &self.found[start..];
-        if inside.iter().any(|difference| difference.kind() != Kind::Spurious) {
+        if inside
+            .iter()
+            .any(|difference| difference.kind() != Kind::Spurious)
+        {
             return true;
         }
-        let Some(rule) = shape.empty else { return false };
+        let Some(rule) = shape.empty else {
+            return false;
+        };
         if inside.is_empty() || rule.kind != Kind::Spurious {
             self.report(site, rule);
         }
@@ -116,13 +160,17 @@ impl Walk {
     }
 
     fn documents(&mut self, site: &Site, root: &Shape) -> bool {
-        let [Some(before), Some(after)] = site.sides().map(|side| side.document().or(side.is_empty().then_some(&ABSENT))) else {
+        let [Some(before), Some(after)] = site
+            .sides()
+            .map(|side| side.document().or(side.is_empty().then_some(&ABSENT)))
+        else {
             return false;
         };
         let start = self.found.len();
         self.compare(&site.child(Via::Document, before, after), root);
         if self.found.len() == start {
-            self.found.push(site.difference(Some(&JSON_LAYOUT)).mended_by(Edit::Prose));
+            self.found
+                .push(site.difference(Some(&JSON_LAYOUT)).mended_by(Edit::Prose));
         }
         true
     }
@@ -137,8 +185,12 @@ impl Walk {
         if let Some(api) = &fields.api {
             return self.api_fields(site, fields, api);
         }
-        for (name, before, after) in side_by_side(site.before, site.after).filter(|(_, before, after)| before != after) {
-            let shape = fields.position(name).map_or(&*PLAIN, |at| &fields.known[at].1);
+        for (name, before, after) in
+            side_by_side(site.before, site.after).filter(|(_, before, after)| before != after)
+        {
+            let shape = fields
+                .position(name)
+                .map_or(&*PLAIN, |at| &fields.known[at].1);
             self.compare(&site.child(Via::Field(name), before, after), shape);
         }
     }
@@ -149,7 +201,10 @@ impl Walk {
             .collect();
         written.sort_by_key(|entry| entry.0);
         for spellings in written.chunk_by(|a, b| a.0.is_some() && a.0 == b.0) {
-            if spellings.iter().all(|(_, _, [before, after])| before == after) {
+            if spellings
+                .iter()
+                .all(|(_, _, [before, after])| before == after)
+            {
                 continue;
             }
             let (position, key, [before, after]) = spellings[0];
@@ -158,16 +213,24 @@ impl Walk {
                 continue;
             };
             let on_side = |side: usize| {
-                spellings.iter().filter(move |entry| !entry.2[side].is_absent()).map(move |entry| (entry.1, entry.2[side]))
+                spellings
+                    .iter()
+                    .filter(move |entry| !entry.2[side].is_absent())
+                    .map(move |entry| (entry.1, entry.2[side]))
             };
             let [old, new] = [0, 1].map(|side| on_side(side).next_back());
-            let field = site.child(Via::Field(name), old.map_or(&ABSENT, |old| old.1), new.map_or(&ABSENT, |new| new.1));
+            let field = site.child(
+                Via::Field(name),
+                old.map_or(&ABSENT, |old| old.1),
+                new.map_or(&ABSENT, |new| new.1),
+            );
             if (0..2).any(|side| on_side(side).count() > 1) {
                 self.report(&field, &KEY_REPEATED);
                 continue;
             }
             if let Some((old, new)) = old.zip(new).filter(|(old, new)| old.0 != new.0) {
-                self.found.push(field.difference_of_spelling(api.case, old.0, new.0));
+                self.found
+                    .push(field.difference_of_spelling(api.case, old.0, new.0));
             }
             self.compare(&field, shape);
         }
@@ -181,7 +244,11 @@ impl Walk {
             self.report(site, &JSON_LAYOUT);
         } else if keys::stray(site.name(), fields, api).is_some() {
             let never_sent = site.after.described("(never sent)");
-            self.found.push(site.with(&ABSENT, &never_sent).difference(Some(&KEY_IGNORED)).mended_by(Edit::Prose));
+            self.found.push(
+                site.with(&ABSENT, &never_sent)
+                    .difference(Some(&KEY_IGNORED))
+                    .mended_by(Edit::Prose),
+            );
         } else {
             self.report(site, &KEY_UNRECOGNISED);
         }

@@ -82,19 +82,38 @@ impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let text = crate::input::read_small(path).context("The config file cannot be read")?;
         Self::parse(&text).map_err(|(span, message)| {
-            let line = text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1;
+            let line = text
+                .bytes()
+                .take(span.start)
+                .filter(|byte| *byte == b'\n')
+                .count()
+                + 1;
             anyhow!("line {line}: {}.", message.trim_end())
         })
     }
 
     fn parse(text: &str) -> Result<Self, Fault> {
-        let file: File = toml::from_str(text).map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()))?;
-        if let Some(version) = file.version.filter(|version| *version.get_ref() != FORMAT_VERSION) {
-            return Err((version.span(), format!("this tfverdict reads version {FORMAT_VERSION} of the file; upgrade it")));
+        let file: File = toml::from_str(text)
+            .map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()))?;
+        if let Some(version) = file
+            .version
+            .filter(|version| *version.get_ref() != FORMAT_VERSION)
+        {
+            return Err((
+                version.span(),
+                format!("this tfverdict reads version {FORMAT_VERSION} of the file; upgrade it"),
+            ));
         }
         Ok(Self {
-            fail_on: file.fail_on.map(|words| check(&words, |words| words.joined().parse())).transpose()?,
-            waivers: file.allow.into_iter().map(waiver).collect::<Result<_, _>>()?,
+            fail_on: file
+                .fail_on
+                .map(|words| check(&words, |words| words.joined().parse()))
+                .transpose()?,
+            waivers: file
+                .allow
+                .into_iter()
+                .map(waiver)
+                .collect::<Result<_, _>>()?,
             hide: file.hide,
             show: file.show,
         })
@@ -103,15 +122,28 @@ impl Config {
 
 fn waiver(entry: Entry) -> Result<Waiver, Fault> {
     let given = |name: &'static str| {
-        move |text: &String| if text.trim().is_empty() { Err(format!("`{name}` must not be empty")) } else { Ok(text.clone()) }
+        move |text: &String| {
+            if text.trim().is_empty() {
+                Err(format!("`{name}` must not be empty"))
+            } else {
+                Ok(text.clone())
+            }
+        }
     };
     Ok(Waiver {
         address: check(&entry.address, given("address"))?,
         reason: check(&entry.reason, given("reason"))?,
-        kind: entry.kind.map(|kind| check(&kind, |kind| Trigger::parse(kind, ""))).transpose()?,
+        kind: entry
+            .kind
+            .map(|kind| check(&kind, |kind| Trigger::parse(kind, "")))
+            .transpose()?,
         rules: entry
             .rule
-            .map(|ids| check(&ids, |ids| ids.joined().split(',').map(|id| rule(id.trim())).collect()))
+            .map(|ids| {
+                check(&ids, |ids| {
+                    ids.joined().split(',').map(|id| rule(id.trim())).collect()
+                })
+            })
             .transpose()?,
         until: entry.until.map(|until| check(&until, date)).transpose()?,
         plan: entry.plan,
@@ -122,12 +154,24 @@ fn waiver(entry: Entry) -> Result<Waiver, Fault> {
 pub fn rule(id: &str) -> Result<&'static Rule, String> {
     Rule::named(id).ok_or_else(|| {
         let ids: Vec<_> = Rule::all().iter().map(|rule| rule.id).collect();
-        let nearest = ids.iter().min_by_key(|known| strsim::osa_distance(known, id)).copied().unwrap_or_default();
-        format!("unknown rule {}; the nearest is `{nearest}`. Choose from {}", code(id), ids.join(", "))
+        let nearest = ids
+            .iter()
+            .min_by_key(|known| strsim::osa_distance(known, id))
+            .copied()
+            .unwrap_or_default();
+        format!(
+            "unknown rule {}; the nearest is `{nearest}`. Choose from {}",
+            code(id),
+            ids.join(", ")
+        )
     })
 }
 
 fn date(value: &toml::Value) -> Result<Date, String> {
-    let text = value.as_str().map(str::to_owned).or_else(|| Some(value.as_datetime()?.to_string()));
-    text.and_then(|text| text.parse().ok()).ok_or_else(|| "`until` must be a date such as 2027-03-31".to_owned())
+    let text = value
+        .as_str()
+        .map(str::to_owned)
+        .or_else(|| Some(value.as_datetime()?.to_string()));
+    text.and_then(|text| text.parse().ok())
+        .ok_or_else(|| "`until` must be a date such as 2027-03-31".to_owned())
 }

@@ -19,7 +19,10 @@ pub enum Trigger {
 
 impl Trigger {
     pub fn all() -> impl Iterator<Item = Self> {
-        Kind::ALL.into_iter().map(Self::Kind).chain([Self::Teardown])
+        Kind::ALL
+            .into_iter()
+            .map(Self::Kind)
+            .chain([Self::Teardown])
     }
 
     pub fn name(self) -> &'static str {
@@ -33,12 +36,20 @@ impl Trigger {
         let choices = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
         Self::all()
             .find(|trigger| trigger.name() == word)
-            .ok_or_else(|| format!("unknown kind {}; choose from {}{also}", code(word), choices()))
+            .ok_or_else(|| {
+                format!(
+                    "unknown kind {}; choose from {}{also}",
+                    code(word),
+                    choices()
+                )
+            })
     }
 
     fn fires_on(self, finding: &Finding) -> bool {
         match self {
-            Self::Kind(kind) => finding.kind == kind && (!kind.is_verdict() || finding.action.destroys()),
+            Self::Kind(kind) => {
+                finding.kind == kind && (!kind.is_verdict() || finding.action.destroys())
+            }
             Self::Teardown => finding.is_teardown,
         }
     }
@@ -49,7 +60,12 @@ pub struct FailOn(Vec<Trigger>);
 
 impl Default for FailOn {
     fn default() -> Self {
-        Self(vec![Trigger::Kind(Kind::Spurious), Trigger::Kind(Kind::Dropped), Trigger::Kind(Kind::Invalid), Trigger::Teardown])
+        Self(vec![
+            Trigger::Kind(Kind::Spurious),
+            Trigger::Kind(Kind::Dropped),
+            Trigger::Kind(Kind::Invalid),
+            Trigger::Teardown,
+        ])
     }
 }
 
@@ -60,7 +76,10 @@ impl std::str::FromStr for FailOn {
         if list.trim() == "never" {
             return Ok(Self(Vec::new()));
         }
-        list.split(',').map(|word| Trigger::parse(word.trim(), ", or never by itself")).collect::<Result<_, _>>().map(Self)
+        list.split(',')
+            .map(|word| Trigger::parse(word.trim(), ", or never by itself"))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -81,17 +100,32 @@ pub struct Gate {
 impl Gate {
     /// `plan_names` are the names by which a waiver may know the finding's plan.
     pub fn decide(&self, finding: &mut Finding, plan_names: &[&str]) -> Status {
-        let fired: Vec<_> = self.fail_on.0.iter().copied().filter(|trigger| trigger.fires_on(finding)).collect();
+        let fired: Vec<_> = self
+            .fail_on
+            .0
+            .iter()
+            .copied()
+            .filter(|trigger| trigger.fires_on(finding))
+            .collect();
         if fired.is_empty() {
             return Status::Passes;
         }
-        let (expired, current): (Vec<&Waiver>, Vec<&Waiver>) =
-            self.waivers.matching(finding, plan_names).partition(|waiver| self.waivers.has_expired(waiver));
+        let (expired, current): (Vec<&Waiver>, Vec<&Waiver>) = self
+            .waivers
+            .matching(finding, plan_names)
+            .partition(|waiver| self.waivers.has_expired(waiver));
         if let Some(waiver) = current.first() {
             return Status::Waived(waiver.reason.clone());
         }
-        for (waiver, until) in expired.iter().filter_map(|waiver| Some((waiver, waiver.until?))).take(1) {
-            finding.note("expired", format!("Its waiver ran out on {until}: {}", code(&waiver.reason)));
+        for (waiver, until) in expired
+            .iter()
+            .filter_map(|waiver| Some((waiver, waiver.until?)))
+            .take(1)
+        {
+            finding.note(
+                "expired",
+                format!("Its waiver ran out on {until}: {}", code(&waiver.reason)),
+            );
         }
         Status::Fails(fired)
     }

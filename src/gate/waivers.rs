@@ -23,25 +23,42 @@ pub struct Waiver {
 
 impl Waiver {
     fn covers(&self, finding: &Finding, plan_names: &[&str]) -> bool {
-        let is_of_kind =
-            |kind: Trigger| if kind == Trigger::Teardown { finding.is_teardown } else { kind == Trigger::Kind(finding.kind) };
-        let account_for_it = |rules: &Vec<&Rule>| {
-            finding.is_explained && !finding.rules.is_empty() && finding.rules.iter().all(|rule| rules.contains(rule))
+        let is_of_kind = |kind: Trigger| {
+            if kind == Trigger::Teardown {
+                finding.is_teardown
+            } else {
+                kind == Trigger::Kind(finding.kind)
+            }
         };
-        self.fingerprint.as_ref().is_none_or(|fingerprint| *fingerprint == finding.fingerprint)
+        let account_for_it = |rules: &Vec<&Rule>| {
+            finding.is_explained
+                && !finding.rules.is_empty()
+                && finding.rules.iter().all(|rule| rules.contains(rule))
+        };
+        self.fingerprint
+            .as_ref()
+            .is_none_or(|fingerprint| *fingerprint == finding.fingerprint)
             && self.kind.is_none_or(is_of_kind)
             && self.rules.as_ref().is_none_or(account_for_it)
-            && self
-                .plan
-                .as_ref()
-                .is_none_or(|plan| plan_names.iter().any(|name| wildcard::matches(plan.trim_start_matches("./"), name)))
+            && self.plan.as_ref().is_none_or(|plan| {
+                plan_names
+                    .iter()
+                    .any(|name| wildcard::matches(plan.trim_start_matches("./"), name))
+            })
             && wildcard::matches(&self.address, &finding.address)
     }
 
     /// Pieces of text of which every one is in the search text of a finding that it covers.
     fn fragments(&self) -> impl Iterator<Item = &str> {
-        let plan = self.plan.iter().flat_map(|plan| plan.trim_start_matches("./").split('*'));
-        self.address.split('*').chain(self.fingerprint.as_deref()).chain(plan).filter(|fragment| !fragment.is_empty())
+        let plan = self
+            .plan
+            .iter()
+            .flat_map(|plan| plan.trim_start_matches("./").split('*'));
+        self.address
+            .split('*')
+            .chain(self.fingerprint.as_deref())
+            .chain(plan)
+            .filter(|fragment| !fragment.is_empty())
     }
 }
 
@@ -57,24 +74,45 @@ pub struct Waivers {
 impl Waivers {
     pub fn new(all: Vec<Waiver>, today: Date) -> anyhow::Result<Self> {
         let mut uses = HashMap::<&str, usize>::default();
-        all.iter().flat_map(Waiver::fragments).for_each(|fragment| *uses.entry(fragment).or_default() += 1);
+        all.iter()
+            .flat_map(Waiver::fragments)
+            .for_each(|fragment| *uses.entry(fragment).or_default() += 1);
         let mut index = HashMap::<Option<&str>, Vec<usize>>::default();
         for (at, waiver) in all.iter().enumerate() {
             index
-                .entry(waiver.fragments().min_by_key(|fragment| (uses[fragment], std::cmp::Reverse(fragment.len()))))
+                .entry(
+                    waiver
+                        .fragments()
+                        .min_by_key(|fragment| (uses[fragment], std::cmp::Reverse(fragment.len()))),
+                )
                 .or_default()
                 .push(at);
         }
         let unindexed = index.remove(&None).unwrap_or_default();
         let (patterns, by_fragment): (Vec<_>, Vec<_>) = index.into_iter().unzip();
-        let fragments = (!patterns.is_empty()).then(|| AhoCorasick::new(patterns.into_iter().flatten())).transpose()?;
-        Ok(Self { all, today, fragments, by_fragment, unindexed })
+        let fragments = (!patterns.is_empty())
+            .then(|| AhoCorasick::new(patterns.into_iter().flatten()))
+            .transpose()?;
+        Ok(Self {
+            all,
+            today,
+            fragments,
+            by_fragment,
+            unindexed,
+        })
     }
 
     /// In the order of the file.
-    pub fn matching<'a>(&'a self, finding: &Finding, plan_names: &[&str]) -> impl Iterator<Item = &'a Waiver> + use<'a> {
+    pub fn matching<'a>(
+        &'a self,
+        finding: &Finding,
+        plan_names: &[&str],
+    ) -> impl Iterator<Item = &'a Waiver> + use<'a> {
         let mut candidates = self.unindexed.clone();
-        for text in [finding.address.as_str(), &finding.fingerprint].iter().chain(plan_names) {
+        for text in [finding.address.as_str(), &finding.fingerprint]
+            .iter()
+            .chain(plan_names)
+        {
             candidates.extend(
                 self.fragments
                     .iter()

@@ -17,12 +17,18 @@ pub struct Input {
 
 impl Input {
     pub fn name(&self) -> String {
-        self.path.as_ref().map_or("stdin".to_owned(), |path| path.strip_prefix(".").unwrap_or(path).display().to_string())
+        self.path.as_ref().map_or("stdin".to_owned(), |path| {
+            path.strip_prefix(".").unwrap_or(path).display().to_string()
+        })
     }
 
     /// Where its `.tf` files are, unless `--source` says otherwise.
     pub fn folder(&self) -> &Path {
-        let parent = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let parent = self
+            .path
+            .as_deref()
+            .and_then(Path::parent)
+            .unwrap_or(Path::new(""));
         parent.strip_prefix(".").unwrap_or(parent)
     }
 
@@ -35,41 +41,68 @@ pub fn find(paths: &[PathBuf]) -> Vec<Input> {
     let mut inputs = Vec::new();
     for path in crate::prose::distinct(paths) {
         if path.as_os_str() != "-" && path.is_dir() {
-            let is_searched =
-                |entry: &DirEntry| entry.depth() == 0 || !SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name);
-            let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched);
+            let is_searched = |entry: &DirEntry| {
+                entry.depth() == 0
+                    || !SKIPPED_FOLDERS
+                        .iter()
+                        .any(|name| entry.file_name() == *name)
+            };
+            let entries = WalkDir::new(path)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(is_searched);
             inputs.extend(entries.filter_map(candidate).map(|(file, fault)| Input {
                 path: Some(file),
                 found_in: Some(path.clone()),
                 fault,
             }));
         } else {
-            inputs.push(Input { path: Some(path.clone()).filter(|path| path.as_os_str() != "-"), found_in: None, fault: None });
+            inputs.push(Input {
+                path: Some(path.clone()).filter(|path| path.as_os_str() != "-"),
+                found_in: None,
+                fault: None,
+            });
         }
     }
     inputs
 }
 
 fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 fn candidate(entry: Result<DirEntry, walkdir::Error>) -> Option<(PathBuf, Option<String>)> {
     match entry {
-        Ok(entry) if entry.file_type().is_dir() || !is_json(entry.path()) || is_own_output(entry.path()) => None,
+        Ok(entry)
+            if entry.file_type().is_dir()
+                || !is_json(entry.path())
+                || is_own_output(entry.path()) =>
+        {
+            None
+        }
         Ok(entry) => {
-            let fault = (!entry.file_type().is_file())
-                .then(|| "It is not a regular file. Name it on the command line to read from it.".to_owned());
+            let fault = (!entry.file_type().is_file()).then(|| {
+                "It is not a regular file. Name it on the command line to read from it.".to_owned()
+            });
             Some((entry.into_path(), fault))
         }
         Err(error) => {
             let path = error.path()?.to_owned();
             let fault = match error.io_error() {
-                Some(cause) if cause.kind() == std::io::ErrorKind::NotFound && !is_json(&path) => return None,
-                Some(cause) => {
-                    format!("It cannot be searched for plans: {cause}. Mend or remove it, or name the plans one by one.")
+                Some(cause) if cause.kind() == std::io::ErrorKind::NotFound && !is_json(&path) => {
+                    return None;
                 }
-                None => "It is a symbolic link that loops. Remove it, or name the plans one by one.".to_owned(),
+                Some(cause) => {
+                    format!(
+                        "It cannot be searched for plans: {cause}. Mend or remove it, or name the plans one by one."
+                    )
+                }
+                None => {
+                    "It is a symbolic link that loops. Remove it, or name the plans one by one."
+                        .to_owned()
+                }
             };
             Some((path, Some(fault)))
         }
@@ -78,7 +111,9 @@ fn candidate(entry: Result<DirEntry, walkdir::Error>) -> Option<(PathBuf, Option
 
 /// `tfverdict . > report.json` makes an empty file before the search begins.
 fn is_own_output(path: &Path) -> bool {
-    let is_empty_file = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+    let is_empty_file = path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() == 0);
     is_empty_file
         && same_file::Handle::from_path(path)
             .ok()

@@ -27,6 +27,9 @@ pub enum InFolder {
 
 impl Refusal {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), in_folder: InFolder::Error }
+        Self {
+            message: message.into(),
+            in_folder: InFolder::Error,
+        }
     }
 }

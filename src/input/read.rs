@@ -39,7 +39,9 @@ impl Bytes {
     }
 
     fn open(path: Option<&Path>) -> io::Result<Self> {
-        let Some(path) = path else { return read_within(io::stdin().lock(), 0, PLAN_BYTES).map(Self::Read) };
+        let Some(path) = path else {
+            return read_within(io::stdin().lock(), 0, PLAN_BYTES).map(Self::Read);
+        };
         let file = File::open(path)?;
         let length = file.metadata()?.len();
         if (WORTH_MAPPING..=PLAN_BYTES).contains(&length) {
@@ -60,7 +62,10 @@ fn read_within(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u
             return Ok(bytes);
         }
     }
-    Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", limit >> 20)))
+    Err(io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is larger than the limit of {} MiB", limit >> 20),
+    ))
 }
 
 /// The text of a `.tf` file, a lock file or the config file.
@@ -69,5 +74,12 @@ pub fn read_small(path: &Path) -> io::Result<String> {
     if metadata.is_dir() || (!metadata.is_file() && path.extension().is_some()) {
         return Err(io::Error::other("it is not a regular file")); // opening a named pipe would wait for ever
     }
-    Ok(encoding_rs::UTF_8.decode(&read_within(File::open(path)?, metadata.len(), SMALL_FILE_BYTES)?).0.into_owned())
+    Ok(encoding_rs::UTF_8
+        .decode(&read_within(
+            File::open(path)?,
+            metadata.len(),
+            SMALL_FILE_BYTES,
+        )?)
+        .0
+        .into_owned())
 }

@@ -13,7 +13,13 @@ pub fn plans_in(text: &str) -> Vec<Result<Plan<'_>, Refusal>> {
     if let Some(refusal) = not_a_plan::by_first_bytes(text) {
         return vec![Err(refusal)];
     }
-    let mut split = Split { text, found: Vec::new(), others: Vec::new(), broken: 0, has_error_line: false };
+    let mut split = Split {
+        text,
+        found: Vec::new(),
+        others: Vec::new(),
+        broken: 0,
+        has_error_line: false,
+    };
     let mut at = 0;
     while at < text.len() && split.broken < MOST_BROKEN {
         at = split.read_from(at);
@@ -31,7 +37,8 @@ struct Split<'a> {
 
 impl<'a> Split<'a> {
     fn end_of_line(&self, from: usize) -> usize {
-        memchr::memchr(b'\n', &self.text.as_bytes()[from..]).map_or(self.text.len(), |at| from + at + 1)
+        memchr::memchr(b'\n', &self.text.as_bytes()[from..])
+            .map_or(self.text.len(), |at| from + at + 1)
     }
 
     /// Reads one document or one log line, and returns where the next begins.
@@ -40,9 +47,13 @@ impl<'a> Split<'a> {
         let start = self.text.len() - rest.len();
         // What is indented after a broken document is a part of it.
         let is_debris = self.broken > 0 && start > at;
-        let opens_object = rest
-            .strip_prefix('{')
-            .is_some_and(|inside| inside.trim_ascii_start().chars().next().is_none_or(|c| c == '"' || c == '}'));
+        let opens_object = rest.strip_prefix('{').is_some_and(|inside| {
+            inside
+                .trim_ascii_start()
+                .chars()
+                .next()
+                .is_none_or(|c| c == '"' || c == '}')
+        });
         if opens_object && !is_debris {
             return self.document(start);
         }
@@ -65,9 +76,14 @@ impl<'a> Split<'a> {
     fn document(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
         let is_first = self.found.is_empty() && self.others.is_empty();
-        let fault = match is_first.then(|| scan::in_parts(rest)).flatten().map_or_else(|| first_value::<Plan>(rest), Ok) {
+        let fault = match is_first
+            .then(|| scan::in_parts(rest))
+            .flatten()
+            .map_or_else(|| first_value::<Plan>(rest), Ok)
+        {
             Ok((plan, length)) if plan.is_plan() => {
-                self.found.push(not_a_plan::unusable(&plan).map_or(Ok(plan), Err));
+                self.found
+                    .push(not_a_plan::unusable(&plan).map_or(Ok(plan), Err));
                 return start + length;
             }
             Ok(_) => None,
@@ -77,7 +93,8 @@ impl<'a> Split<'a> {
         match first_value::<Other>(rest) {
             Ok((other, length)) if other.claims_to_be_a_plan() => {
                 self.broken += 1;
-                self.found.push(Err(not_a_plan::malformed(fault.as_ref(), lines_before())));
+                self.found
+                    .push(Err(not_a_plan::malformed(fault.as_ref(), lines_before())));
                 start + length
             }
             Ok((other, length)) => {
@@ -86,21 +103,36 @@ impl<'a> Split<'a> {
             }
             Err(error) => {
                 self.broken += 1;
-                self.found.push(Err(not_a_plan::broken(rest, &error, lines_before())));
+                self.found
+                    .push(Err(not_a_plan::broken(rest, &error, lines_before())));
                 self.end_of_line(start)
             }
         }
     }
 
     fn finish(mut self) -> Vec<Result<Plan<'a>, Refusal>> {
-        if self.found.iter().all(|found| found.as_ref().is_err_and(|refusal| refusal.in_folder == InFolder::PassOver)) {
+        if self.found.iter().all(|found| {
+            found
+                .as_ref()
+                .is_err_and(|refusal| refusal.in_folder == InFolder::PassOver)
+        }) {
             let broken = self.found.pop().and_then(Result::err);
-            return vec![Err(not_a_plan::diagnose(self.text, &self.others, broken, self.has_error_line))];
+            return vec![Err(not_a_plan::diagnose(
+                self.text,
+                &self.others,
+                broken,
+                self.has_error_line,
+            ))];
         }
         // Beside a plan, each of these is another plan that did not arrive.
-        self.found.iter_mut().filter_map(|found| found.as_mut().err()).for_each(|refusal| refusal.in_folder = InFolder::Error);
-        let missing = not_a_plan::in_place_of_a_plan(&self.others).or(self.has_error_line.then(not_a_plan::error_output));
-        self.found.extend(missing.map(|refusal| Err(Refusal::new(refusal.message))));
+        self.found
+            .iter_mut()
+            .filter_map(|found| found.as_mut().err())
+            .for_each(|refusal| refusal.in_folder = InFolder::Error);
+        let missing = not_a_plan::in_place_of_a_plan(&self.others)
+            .or(self.has_error_line.then(not_a_plan::error_output));
+        self.found
+            .extend(missing.map(|refusal| Err(Refusal::new(refusal.message))));
         self.found
     }
 }

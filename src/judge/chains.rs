@@ -25,16 +25,25 @@ pub fn follow<'a>(plan: &'a Plan<'a>, judged: &mut [Judged<'a>]) {
     fn open<'b>(judged: &'b Judged) -> &'b [OpenValue] {
         judged.verdict.as_ref().map_or(&[], |draft| &draft.open)
     }
-    let followers: Vec<usize> = (0..judged.len()).filter(|at| !open(&judged[*at]).is_empty()).collect();
+    let followers: Vec<usize> = (0..judged.len())
+        .filter(|at| !open(&judged[*at]).is_empty())
+        .collect();
     if followers.is_empty() {
         return;
     }
     let pending = Pending::new(plan, judged);
-    let leaders: Vec<Vec<Option<Leader>>> = crate::parallel::map(judged, ENOUGH_FOR_THREADS, |judged| {
-        open(judged).iter().map(|value| pending.leader(value)).collect()
-    });
+    let leaders: Vec<Vec<Option<Leader>>> =
+        crate::parallel::map(judged, ENOUGH_FOR_THREADS, |judged| {
+            open(judged)
+                .iter()
+                .map(|value| pending.leader(value))
+                .collect()
+        });
     for at in leaders_first(&followers, &leaders) {
-        let inherited: Vec<_> = leaders[at].iter().map(|leader| inherit((*leader)?, judged)).collect();
+        let inherited: Vec<_> = leaders[at]
+            .iter()
+            .map(|leader| inherit((*leader)?, judged))
+            .collect();
         if let Some(draft) = &mut judged[at].verdict {
             settle(draft, &inherited, &pending);
         }
@@ -50,7 +59,12 @@ fn leaders_first(followers: &[usize], leaders: &[Vec<Option<Leader>>]) -> Vec<us
             order.push(at);
         } else if !leaders[at].is_empty() && !std::mem::replace(&mut seen[at], true) {
             stack.push((at, true));
-            stack.extend(leaders[at].iter().flatten().map(|leader| (leader.at, false)));
+            stack.extend(
+                leaders[at]
+                    .iter()
+                    .flatten()
+                    .map(|leader| (leader.at, false)),
+            );
         }
     }
     order
@@ -59,11 +73,17 @@ fn leaders_first(followers: &[usize], leaders: &[Vec<Option<Leader>>]) -> Vec<us
 fn inherit(leader: Leader, judged: &[Judged]) -> Option<Inherited> {
     let draft = judged[leader.at].verdict.as_ref()?;
     let finding = &draft.finding;
-    let first = finding.follows.as_ref().map_or(&finding.address, |follows| &follows.first);
+    let first = finding
+        .follows
+        .as_ref()
+        .map_or(&finding.address, |follows| &follows.first);
     // A value that is more than the leader's id may hold an edit too.
     (leader.is_exact || finding.kind == Kind::Real).then(|| Inherited {
         kind: finding.kind,
-        follows: Follows { leader: finding.address.clone(), first: first.clone() },
+        follows: Follows {
+            leader: finding.address.clone(),
+            first: first.clone(),
+        },
         rules: finding.rules.clone(),
         is_explained: finding.is_explained && leader.is_exact,
         is_requested: draft.is_requested && leader.is_exact,
@@ -85,13 +105,22 @@ fn settle(draft: &mut Draft, inherited: &[Option<Inherited>], pending: &Pending)
                 .take(MOST_ORIGINS)
                 .filter_map(|value| pending.origin(value))
                 .for_each(|origin| finding.note("origin", origin));
-            if finding.kind == Kind::Unknown && inherited.iter().flatten().any(|leader| leader.kind == Kind::Real) {
+            if finding.kind == Kind::Unknown
+                && inherited
+                    .iter()
+                    .flatten()
+                    .any(|leader| leader.kind == Kind::Real)
+            {
                 (finding.kind, finding.message) = (Kind::Real, draft.cost.to_owned());
                 finding.take_fingerprint(&[]);
             } else if finding.kind == Kind::Unknown {
                 verdict::explain_doubt(finding, &KNOWN_AFTER_APPLY);
-                let fix = finding.fix.get_or_insert_with(|| Fix::sentence(String::new()));
-                fix.text = format!("{} {}", KNOWN_AFTER_APPLY.fix, fix.text).trim_end().to_owned();
+                let fix = finding
+                    .fix
+                    .get_or_insert_with(|| Fix::sentence(String::new()));
+                fix.text = format!("{} {}", KNOWN_AFTER_APPLY.fix, fix.text)
+                    .trim_end()
+                    .to_owned();
             }
         }
     }
@@ -106,28 +135,57 @@ fn take_verdict(draft: &mut Draft, leaders: &[&Inherited]) {
     let leader = code(&worst.follows.leader);
     finding.kind = worst.kind;
     finding.follows = Some(worst.follows.clone());
-    let own_rules = finding.rules.iter().filter(|rule| **rule != &KNOWN_AFTER_APPLY);
-    finding.rules = distinct(own_rules.chain(leaders.iter().flat_map(|leader| &leader.rules)).copied());
+    let own_rules = finding
+        .rules
+        .iter()
+        .filter(|rule| **rule != &KNOWN_AFTER_APPLY);
+    finding.rules = distinct(
+        own_rules
+            .chain(leaders.iter().flat_map(|leader| &leader.rules))
+            .copied(),
+    );
     finding.is_explained = leaders.iter().all(|leader| leader.is_explained);
     finding.fingerprint = leaders
         .iter()
-        .fold(Fingerprint::default().add(&finding.fingerprint), |hash, leader| hash.add(&leader.fingerprint))
+        .fold(
+            Fingerprint::default().add(&finding.fingerprint),
+            |hash, leader| hash.add(&leader.fingerprint),
+        )
         .finish();
     draft.is_requested = leaders.iter().all(|leader| leader.is_requested);
     finding.is_teardown &= !draft.is_requested;
     if finding.action != Action::Delete {
-        let fate = if worst.is_renamed { "renamed" } else { "replaced" };
-        finding.message = format!("{} Not your edit: it happens because {leader} is {fate}.", draft.cost);
+        let fate = if worst.is_renamed {
+            "renamed"
+        } else {
+            "replaced"
+        };
+        finding.message = format!(
+            "{} Not your edit: it happens because {leader} is {fate}.",
+            draft.cost
+        );
     } else if worst.kind == Kind::Spurious {
-        finding.message = format!("{} Only its address changes, along with that of {leader}.", draft.cost);
+        finding.message = format!(
+            "{} Only its address changes, along with that of {leader}.",
+            draft.cost
+        );
     }
     if worst.kind == Kind::Real {
         finding.fix = None;
         return;
     }
-    finding.fix.get_or_insert_with(|| Fix::sentence(format!("Nothing here: it ends when {leader} stays.")));
-    let is_open_cause = |shown: &&mut super::Shown| shown.rule == Some(&KNOWN_AFTER_APPLY) && !shown.role.rides_along();
-    for shown in finding.differences.iter_mut().filter(is_open_cause).filter(|_| worst.kind == Kind::Spurious) {
+    finding.fix.get_or_insert_with(|| {
+        Fix::sentence(format!("Nothing here: it ends when {leader} stays."))
+    });
+    let is_open_cause = |shown: &&mut super::Shown| {
+        shown.rule == Some(&KNOWN_AFTER_APPLY) && !shown.role.rides_along()
+    };
+    for shown in finding
+        .differences
+        .iter_mut()
+        .filter(is_open_cause)
+        .filter(|_| worst.kind == Kind::Spurious)
+    {
         (shown.kind, shown.rule) = (Kind::Spurious, Some(&reasons::FOLLOWS));
     }
 }

@@ -93,7 +93,10 @@ impl Finding {
     }
 
     pub fn note(&mut self, label: &'static str, text: impl Into<String>) {
-        let note = Note { label, text: text.into() };
+        let note = Note {
+            label,
+            text: text.into(),
+        };
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -107,12 +110,16 @@ impl Finding {
             .add(self.kind.name())
             .add(format_args!("{:?}", self.action));
         more.iter().fold(&mut hash, Fingerprint::add);
-        let counts = |difference: &&Shown| difference.kind != Kind::Spurious || self.kind == Kind::Perpetual;
+        let counts =
+            |difference: &&Shown| difference.kind != Kind::Spurious || self.kind == Kind::Perpetual;
         let mut differences: Vec<_> = self.differences.iter().filter(counts).collect();
         // The order in which they are shown can depend on the source.
         differences.sort_by_key(|difference| &difference.path);
         for difference in differences {
-            hash.add(&difference.path).add(&difference.before).add(&difference.after).add(difference.after.is_absent());
+            hash.add(&difference.path)
+                .add(&difference.before)
+                .add(&difference.after)
+                .add(difference.after.is_absent());
         }
         self.fingerprint = hash.finish();
     }
@@ -129,7 +136,13 @@ impl Fingerprint {
 
     pub fn finish(&self) -> String {
         let digest = Sha256::digest(&self.0);
-        format!("{:016x}", digest.iter().take(8).fold(0, |number, byte| number << 8 | u64::from(*byte)))
+        format!(
+            "{:016x}",
+            digest
+                .iter()
+                .take(8)
+                .fold(0, |number, byte| number << 8 | u64::from(*byte))
+        )
     }
 }
 
@@ -160,7 +173,12 @@ impl Shown {
 
 impl Fix {
     pub fn sentence(text: String) -> Self {
-        Self { text, code: Vec::new(), language: "diff", last_resort: None }
+        Self {
+            text,
+            code: Vec::new(),
+            language: "diff",
+            last_resort: None,
+        }
     }
 }
 

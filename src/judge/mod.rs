@@ -47,7 +47,9 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Finding>, Vec<anyhow::Error>)
     };
     let due: Vec<_> = context.plan.changes().iter().filter(is_due).collect();
     let (mut judged, mut errors) = (Vec::with_capacity(due.len()), Vec::new());
-    for result in crate::parallel::map(&due, ENOUGH_FOR_THREADS, |change| judge_one(context, change)) {
+    for result in crate::parallel::map(&due, ENOUGH_FOR_THREADS, |change| {
+        judge_one(context, change)
+    }) {
         match result {
             Ok(one) => judged.push(one),
             Err(error) => errors.push(error),
@@ -55,7 +57,10 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Finding>, Vec<anyhow::Error>)
     }
     renames::find(context, &mut judged);
     chains::follow(context.plan, &mut judged);
-    (judged.into_iter().flat_map(Judged::into_findings).collect(), errors)
+    (
+        judged.into_iter().flat_map(Judged::into_findings).collect(),
+        errors,
+    )
 }
 
 fn judge_one<'a>(context: &'a Context<'a>, change: &'a ResourceChange<'a>) -> Result<Judged<'a>> {
@@ -70,7 +75,15 @@ fn judge_one<'a>(context: &'a Context<'a>, change: &'a ResourceChange<'a>) -> Re
         ),
     };
     let rules = ResourceType::named(&change.type_name);
-    let mut judged = Judged { change, action, rules, verdict: None, flags: Vec::new(), identity: Str::default(), twin: None };
+    let mut judged = Judged {
+        change,
+        action,
+        rules,
+        verdict: None,
+        flags: Vec::new(),
+        identity: Str::default(),
+        twin: None,
+    };
     let Some(rules) = rules else {
         judged.flags.push(unjudged::finding(context, change));
         return Ok(judged);
@@ -79,9 +92,13 @@ fn judge_one<'a>(context: &'a Context<'a>, change: &'a ResourceChange<'a>) -> Re
         true => anyhow!("{} holds JSON that is nested more than {JSON_DEPTH} deep, which is the limit. Flatten it, or leave it out of the plan with `-target`.", address()),
         false => anyhow!("{} holds a string that is not valid Unicode. {PRINT_IT_AGAIN}", address()),
     })?;
-    let is_whole =
-        (action == Action::Create || resource.before.is_object()) && (action == Action::Delete || resource.after.is_object());
-    ensure!(is_whole || action == Action::NoOp, "{} lacks its `before` or `after` values. {PRINT_IT_AGAIN}", address());
+    let is_whole = (action == Action::Create || resource.before.is_object())
+        && (action == Action::Delete || resource.after.is_object());
+    ensure!(
+        is_whole || action == Action::NoOp,
+        "{} lacks its `before` or `after` values. {PRINT_IT_AGAIN}",
+        address()
+    );
 
     let mut differences = if matches!(action, Action::Update | Action::Replace) {
         verdict::differences(&resource, rules, context.verbose)
@@ -90,7 +107,14 @@ fn judge_one<'a>(context: &'a Context<'a>, change: &'a ResourceChange<'a>) -> Re
     };
     judged.verdict = verdict::judge(&resource, rules, &mut differences);
     judged.flags = flags::raise(&resource, rules, &differences);
-    judged.identity = renames::identity(if action == Action::Delete { &resource.before } else { &resource.after }, rules);
+    judged.identity = renames::identity(
+        if action == Action::Delete {
+            &resource.before
+        } else {
+            &resource.after
+        },
+        rules,
+    );
     Ok(judged)
 }
 
@@ -102,9 +126,13 @@ impl Judged<'_> {
             let is_said = |flag: &Finding| {
                 verdict.kind == Kind::Spurious
                     || (verdict.kind == Kind::Unknown
-                        && flag.rules.iter().all(|rule| rule.kind == Kind::Unknown && verdict.rules.contains(rule)))
+                        && flag
+                            .rules
+                            .iter()
+                            .all(|rule| rule.kind == Kind::Unknown && verdict.rules.contains(rule)))
             };
-            self.flags.retain(|flag| flag.kind != Kind::Perpetual || !is_said(flag));
+            self.flags
+                .retain(|flag| flag.kind != Kind::Perpetual || !is_said(flag));
         }
         verdict.into_iter().chain(self.flags)
     }

@@ -36,17 +36,34 @@ pub struct Leader {
     pub is_exact: bool,
 }
 
-fn within<'a, 'b>(changes: &'b Changes<'a>, target: &'b Target) -> impl Iterator<Item = &'a ResourceChange<'a>> + 'b {
-    let changes = changes.get(&target.in_configuration).map_or(&[][..], Vec::as_slice);
+fn within<'a, 'b>(
+    changes: &'b Changes<'a>,
+    target: &'b Target,
+) -> impl Iterator<Item = &'a ResourceChange<'a>> + 'b {
+    let changes = changes
+        .get(&target.in_configuration)
+        .map_or(&[][..], Vec::as_slice);
     let first = changes.partition_point(|change| *change.address < *target.prefix);
-    changes[first..].iter().copied().take_while(|change| target.covers(&change.address))
+    changes[first..]
+        .iter()
+        .copied()
+        .take_while(|change| target.covers(&change.address))
 }
 
 impl<'a> Pending<'a> {
     pub fn new(plan: &'a Plan<'a>, judged: &[Judged<'a>]) -> Self {
-        let open = judged.iter().filter_map(|judged| judged.verdict.as_ref()).flat_map(|draft| &draft.open);
-        let wanted: HashSet<_> = open.clone().filter_map(|value| value.before.as_ref()).collect();
-        let types: HashSet<&str> = open.flat_map(|value| &value.trail.targets).map(Target::type_name).collect();
+        let open = judged
+            .iter()
+            .filter_map(|judged| judged.verdict.as_ref())
+            .flat_map(|draft| &draft.open);
+        let wanted: HashSet<_> = open
+            .clone()
+            .filter_map(|value| value.before.as_ref())
+            .collect();
+        let types: HashSet<&str> = open
+            .flat_map(|value| &value.trail.targets)
+            .map(Target::type_name)
+            .collect();
         let mut pending = Self {
             plan,
             changes: Changes::default(),
@@ -58,7 +75,10 @@ impl<'a> Pending<'a> {
         for change in plan.changes() {
             let leaves_unknowns = || {
                 !matches!(change.action(), Some(Action::NoOp | Action::Delete))
-                    && change.change.after_unknown.is_some_and(|mask| mask.get().contains("true"))
+                    && change
+                        .change
+                        .after_unknown
+                        .is_some_and(|mask| mask.get().contains("true"))
             };
             if types.contains(change.type_name.as_str()) && leaves_unknowns() {
                 pending
@@ -68,7 +88,14 @@ impl<'a> Pending<'a> {
                     .push(change);
             }
             if change.action() == Some(Action::Read) {
-                pending.reads.entry(in_modules(&Address::parse(&change.address).module_names(), "")).or_default().push(change);
+                pending
+                    .reads
+                    .entry(in_modules(
+                        &Address::parse(&change.address).module_names(),
+                        "",
+                    ))
+                    .or_default()
+                    .push(change);
             }
         }
         pending
@@ -76,26 +103,39 @@ impl<'a> Pending<'a> {
             .values_mut()
             .chain(pending.reads.values_mut())
             .for_each(|changes| changes.sort_by_key(|change| &change.address));
-        for (at, judged) in judged
-            .iter()
-            .enumerate()
-            .filter(|(_, judged)| judged.rules.is_some() && types.contains(judged.change.type_name.as_str()))
-        {
-            let address = judged.twin.or(Some(&*judged.change.address).filter(|_| judged.action == Action::Replace));
+        for (at, judged) in judged.iter().enumerate().filter(|(_, judged)| {
+            judged.rules.is_some() && types.contains(judged.change.type_name.as_str())
+        }) {
+            let address = judged
+                .twin
+                .or(Some(&*judged.change.address).filter(|_| judged.action == Action::Replace));
             if let Some((address, draft)) = address.zip(judged.verdict.as_ref()) {
                 pending.by_address.insert(address, at);
-                for identity in draft.identities.iter().filter(|identity| wanted.contains(identity)) {
-                    pending.by_identity.entry(identity.clone()).or_insert_with(|| Vec::with_capacity(1)).push((address, at));
+                for identity in draft
+                    .identities
+                    .iter()
+                    .filter(|identity| wanted.contains(identity))
+                {
+                    pending
+                        .by_identity
+                        .entry(identity.clone())
+                        .or_insert_with(|| Vec::with_capacity(1))
+                        .push((address, at));
                 }
             }
         }
-        for judged in judged.iter().filter(|judged| judged.action == Action::Replace) {
+        for judged in judged
+            .iter()
+            .filter(|judged| judged.action == Action::Replace)
+        {
             let arns = judged
                 .verdict
                 .iter()
                 .flat_map(|draft| &draft.identities)
                 .filter(|identity| identity.starts_with("arn:") && wanted.contains(identity));
-            pending.by_arn.extend(arns.map(|arn| (arn.clone(), &*judged.change.address)));
+            pending
+                .by_arn
+                .extend(arns.map(|arn| (arn.clone(), &*judged.change.address)));
         }
         pending.by_identity.values_mut().for_each(|leaders| {
             leaders.sort_unstable();
@@ -108,33 +148,71 @@ impl<'a> Pending<'a> {
         if !value.trail.dead_ends.is_empty() {
             return None;
         }
-        let feeding: Vec<&Target> =
-            value.trail.targets.iter().filter(|target| within(&self.changes, target).next().is_some()).collect();
+        let feeding: Vec<&Target> = value
+            .trail
+            .targets
+            .iter()
+            .filter(|target| within(&self.changes, target).next().is_some())
+            .collect();
         let exact = || {
-            let target = feeding.first().filter(|first| feeding.iter().all(|other| other == *first))?;
+            let target = feeding
+                .first()
+                .filter(|first| feeding.iter().all(|other| other == *first))?;
             let leaders = self.by_identity.get(value.before.as_ref()?)?;
-            let from_prefix = &leaders[leaders.partition_point(|leader| *leader.0 < *target.prefix)..];
-            let count = from_prefix.iter().take(MOST_NAMESAKES + 1).take_while(|leader| target.covers(leader.0)).count();
-            let is_target = |leader: &&(&str, usize)| Address::parse(leader.0).in_configuration() == target.in_configuration;
+            let from_prefix =
+                &leaders[leaders.partition_point(|leader| *leader.0 < *target.prefix)..];
+            let count = from_prefix
+                .iter()
+                .take(MOST_NAMESAKES + 1)
+                .take_while(|leader| target.covers(leader.0))
+                .count();
+            let is_target = |leader: &&(&str, usize)| {
+                Address::parse(leader.0).in_configuration() == target.in_configuration
+            };
             let mut covered = from_prefix[..count].iter().filter(is_target);
-            let only = covered.next().filter(|_| count <= MOST_NAMESAKES && covered.next().is_none())?;
-            Some(Leader { at: only.1, is_exact: true })
+            let only = covered
+                .next()
+                .filter(|_| count <= MOST_NAMESAKES && covered.next().is_none())?;
+            Some(Leader {
+                at: only.1,
+                is_exact: true,
+            })
         };
         let only_change = |target: &&Target| {
             let mut changes = within(&self.changes, target);
             let only = changes.next().filter(|_| changes.next().is_none())?;
-            Some(Leader { at: *self.by_address.get(&*only.address)?, is_exact: false })
+            Some(Leader {
+                at: *self.by_address.get(&*only.address)?,
+                is_exact: false,
+            })
         };
         exact().or_else(|| feeding.iter().find_map(only_change))
     }
 
     /// Where an unknown value comes from, as far as the plan shows.
     pub fn origin(&self, value: &OpenValue) -> Option<String> {
-        let sources: Vec<_> = value.trail.targets.iter().flat_map(|target| within(&self.changes, target).take(2)).collect();
-        let deferred =
-            |read: &ResourceChange| format!("{} is not read until apply{}", code(&read.address), self.why_deferred(read));
-        if let Some(read) = sources.iter().find(|source| source.action() == Some(Action::Read)) {
-            return Some(format!("Not your edit: {} is unknown because {}.", value.place, deferred(read)));
+        let sources: Vec<_> = value
+            .trail
+            .targets
+            .iter()
+            .flat_map(|target| within(&self.changes, target).take(2))
+            .collect();
+        let deferred = |read: &ResourceChange| {
+            format!(
+                "{} is not read until apply{}",
+                code(&read.address),
+                self.why_deferred(read)
+            )
+        };
+        if let Some(read) = sources
+            .iter()
+            .find(|source| source.action() == Some(Action::Read))
+        {
+            return Some(format!(
+                "Not your edit: {} is unknown because {}.",
+                value.place,
+                deferred(read)
+            ));
         }
         let with_action = |source: &&ResourceChange| {
             let action = match source.action() {
@@ -151,15 +229,27 @@ impl<'a> Pending<'a> {
                 first_few(crate::prose::distinct(sources.iter().map(with_action)), 3)
             ));
         }
-        if let Some(replaced) = value.before.as_ref().and_then(|before| self.by_arn.get(before.as_str())) {
+        if let Some(replaced) = value
+            .before
+            .as_ref()
+            .and_then(|before| self.by_arn.get(before.as_str()))
+        {
             return Some(format!(
                 "Probably not your edit: {} was the ARN of {}, which is being replaced.",
                 value.place,
                 code(replaced)
             ));
         }
-        let read = value.trail.dead_ends.iter().find_map(|module| within(&self.reads, module).next())?;
-        Some(format!("Probably not your edit: {} is built in a module whose {}.", value.place, deferred(read)))
+        let read = value
+            .trail
+            .dead_ends
+            .iter()
+            .find_map(|module| within(&self.reads, module).next())?;
+        Some(format!(
+            "Probably not your edit: {} is built in a module whose {}.",
+            value.place,
+            deferred(read)
+        ))
     }
 
     fn why_deferred(&self, read: &ResourceChange) -> String {

@@ -18,7 +18,13 @@ const MOST_CANDIDATES: usize = 16;
 
 /// What a resource is called in AWS, whatever its address.
 pub fn identity(values: &Value, rules: &ResourceType) -> Str {
-    rules.identity.iter().filter_map(|name| values.get(name).as_str()).find(|name| !name.is_empty()).unwrap_or_default().into()
+    rules
+        .identity
+        .iter()
+        .filter_map(|name| values.get(name).as_str())
+        .find(|name| !name.is_empty())
+        .unwrap_or_default()
+        .into()
 }
 
 struct Candidate {
@@ -29,19 +35,38 @@ struct Candidate {
 
 pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
     let is = |action: Action, at: &usize| {
-        judged[*at].action == action && judged[*at].rules.is_some() && judged[*at].change.deposed.is_none()
+        judged[*at].action == action
+            && judged[*at].rules.is_some()
+            && judged[*at].change.deposed.is_none()
     };
-    let key = |at: usize| (judged[at].change.type_name.as_str(), judged[at].identity.as_str());
+    let key = |at: usize| {
+        (
+            judged[at].change.type_name.as_str(),
+            judged[at].identity.as_str(),
+        )
+    };
     let mut created = HashMap::<_, Vec<usize>>::default();
-    (0..judged.len()).filter(|at| is(Action::Create, at)).for_each(|at| created.entry(key(at)).or_default().push(at));
-    let deleted: Vec<usize> = (0..judged.len()).filter(|at| is(Action::Delete, at)).collect();
+    (0..judged.len())
+        .filter(|at| is(Action::Create, at))
+        .for_each(|at| created.entry(key(at)).or_default().push(at));
+    let deleted: Vec<usize> = (0..judged.len())
+        .filter(|at| is(Action::Delete, at))
+        .collect();
     let best = crate::parallel::map(&deleted, 64, |old| {
-        let namesakes = created.get(&key(*old)).filter(|namesakes| namesakes.len() <= MOST_CANDIDATES)?;
-        let mut candidates: Vec<_> =
-            namesakes.iter().filter_map(|new| compare(context, &judged[*old], &judged[*new], *new)).collect();
+        let namesakes = created
+            .get(&key(*old))
+            .filter(|namesakes| namesakes.len() <= MOST_CANDIDATES)?;
+        let mut candidates: Vec<_> = namesakes
+            .iter()
+            .filter_map(|new| compare(context, &judged[*old], &judged[*new], *new))
+            .collect();
         let closest = [Kind::Spurious, Kind::Unknown, Kind::Real]
             .into_iter()
-            .find(|kind| candidates.iter().any(|other| other.draft.finding.kind == *kind))?;
+            .find(|kind| {
+                candidates
+                    .iter()
+                    .any(|other| other.draft.finding.kind == *kind)
+            })?;
         candidates.retain(|candidate| candidate.draft.finding.kind == closest);
         candidates.pop().filter(|_| candidates.is_empty())
     });
@@ -51,11 +76,21 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
         .flatten()
         .filter(|candidate| candidate.draft.finding.kind != Kind::Real)
         .for_each(|twin| *claims.entry(twin.created).or_default() += 1);
-    let mut pairs: Vec<_> = deleted.into_iter().zip(best).filter_map(|(old, new)| Some((old, new?))).collect();
-    pairs.retain(|(_, new)| claims.get(&new.created).copied().unwrap_or(0) == usize::from(new.draft.finding.kind != Kind::Real));
+    let mut pairs: Vec<_> = deleted
+        .into_iter()
+        .zip(best)
+        .filter_map(|(old, new)| Some((old, new?)))
+        .collect();
+    pairs.retain(|(_, new)| {
+        claims.get(&new.created).copied().unwrap_or(0)
+            == usize::from(new.draft.finding.kind != Kind::Real)
+    });
     // A cluster comes before its task groups, so it is the one to carry their module's `moved` block.
     pairs.sort_by_key(|(_, new)| !new.draft.open.is_empty());
-    let addresses = pairs.iter().flat_map(|(old, new)| [*old, new.created]).map(|at| &*judged[at].change.address);
+    let addresses = pairs
+        .iter()
+        .flat_map(|(old, new)| [*old, new.created])
+        .map(|at| &*judged[at].change.address);
     let mut moves = Moves::new(context.plan, addresses.filter_map(outermost_call).collect());
     for (old, new) in pairs {
         let twin: &str = &judged[new.created].change.address;
@@ -64,21 +99,31 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
 }
 
 fn compare(context: &Context, old: &Judged, new: &Judged, created: usize) -> Option<Candidate> {
-    let (rules, pair) = (old.rules?, Resource::between(context, old.change, new.change, Action::Replace).ok()?);
+    let (rules, pair) = (
+        old.rules?,
+        Resource::between(context, old.change, new.change, Action::Replace).ok()?,
+    );
     if changes_region(&pair) {
         return None;
     }
     let mut differences = verdict::differences(&pair, rules, true);
     // No `replace_paths` tell here whether an unknown is left to AWS or comes from another resource.
-    for difference in
-        differences.iter_mut().filter(|difference| difference.rule == Some(&COMPUTED) && difference.after.is_unknown())
+    for difference in differences
+        .iter_mut()
+        .filter(|difference| difference.rule == Some(&COMPUTED) && difference.after.is_unknown())
     {
-        if origins::trail(&pair, difference).targets.iter().any(|target| !target.is_data_source()) {
+        if origins::trail(&pair, difference)
+            .targets
+            .iter()
+            .any(|target| !target.is_data_source())
+        {
             difference.rule = Some(&KNOWN_AFTER_APPLY);
         }
     }
     differences.retain(|difference| difference.kind() != Kind::Spurious);
-    let could_be_updated = differences.iter().all(|difference: &Difference| (rules.updates_in_place)(&pair, &difference.path));
+    let could_be_updated = differences
+        .iter()
+        .all(|difference: &Difference| (rules.updates_in_place)(&pair, &difference.path));
     Some(Candidate {
         created,
         draft: verdict::draft(&pair, rules, &differences, Some(&reasons::RENAMED), true),
@@ -88,18 +133,36 @@ fn compare(context: &Context, old: &Judged, new: &Judged, created: usize) -> Opt
 
 /// Before provider 6 only the old ARN and the new provider block show the region.
 fn changes_region(pair: &Resource) -> bool {
-    let old = pair.before.get("arn").as_str().and_then(|arn| arn.split(':').nth(3));
-    let configuration = pair.context.plan.configuration.as_ref().filter(|_| pair.after.get("region").is_absent());
-    let new = configuration.and_then(|configuration| configuration.region(configuration.block(&pair.address)?));
+    let old = pair
+        .before
+        .get("arn")
+        .as_str()
+        .and_then(|arn| arn.split(':').nth(3));
+    let configuration = pair
+        .context
+        .plan
+        .configuration
+        .as_ref()
+        .filter(|_| pair.after.get("region").is_absent());
+    let new = configuration
+        .and_then(|configuration| configuration.region(configuration.block(&pair.address)?));
     old.zip(new).is_some_and(|(old, new)| old != new)
 }
 
 fn rename<'a>(old: &mut Judged<'a>, twin: &'a str, candidate: Candidate, moves: &mut Moves<'a>) {
-    let Some(deletion) = old.verdict.take() else { return };
-    let mut draft = Draft { cost: deletion.cost, ..candidate.draft };
+    let Some(deletion) = old.verdict.take() else {
+        return;
+    };
+    let mut draft = Draft {
+        cost: deletion.cost,
+        ..candidate.draft
+    };
     let finding = &mut draft.finding;
-    (finding.address, finding.action, finding.is_teardown) =
-        (deletion.finding.address, Action::Delete, deletion.finding.is_teardown);
+    (finding.address, finding.action, finding.is_teardown) = (
+        deletion.finding.address,
+        Action::Delete,
+        deletion.finding.is_teardown,
+    );
     let likeness = match finding.kind {
         Kind::Spurious => "is created with the same settings: only the address changes",
         Kind::Unknown => "is created, and may be the same under a new address",
@@ -116,11 +179,27 @@ fn rename<'a>(old: &mut Judged<'a>, twin: &'a str, candidate: Candidate, moves: 
         let (from, to) = moves.widest(&old.change.address, twin);
         let first = *moves.first.entry((from, to)).or_insert(&old.change.address);
         finding.fix = Some(if first == finding.address {
-            let code = vec!["moved {".to_owned(), format!("  from = {from}"), format!("  to   = {to}"), "}".to_owned()];
-            Fix { code, language: "hcl", ..Fix::sentence(reasons::RENAMED.fix.to_owned()) }
+            let code = vec![
+                "moved {".to_owned(),
+                format!("  from = {from}"),
+                format!("  to   = {to}"),
+                "}".to_owned(),
+            ];
+            Fix {
+                code,
+                language: "hcl",
+                ..Fix::sentence(reasons::RENAMED.fix.to_owned())
+            }
         } else {
-            finding.follows = Some(Follows { leader: first.to_owned(), first: first.to_owned() });
-            Fix::sentence(format!("The `moved` block from {} to {} covers this too.", code(from), code(to)))
+            finding.follows = Some(Follows {
+                leader: first.to_owned(),
+                first: first.to_owned(),
+            });
+            Fix::sentence(format!(
+                "The `moved` block from {} to {} covers this too.",
+                code(from),
+                code(to)
+            ))
         });
     }
     finding.take_fingerprint(&[twin]);
@@ -143,16 +222,25 @@ struct Moves<'a> {
 impl<'a> Moves<'a> {
     /// Looks only into the `calls` that renamed resources are in.
     fn new(plan: &'a Plan, calls: HashSet<&str>) -> Self {
-        let mut moves = Self { remain: HashSet::default(), existed: HashSet::default(), first: HashMap::default() };
-        for change in plan
-            .changes()
-            .iter()
-            .filter(|change| change.is_managed() && outermost_call(&change.address).is_some_and(|call| calls.contains(call)))
-        {
+        let mut moves = Self {
+            remain: HashSet::default(),
+            existed: HashSet::default(),
+            first: HashMap::default(),
+        };
+        for change in plan.changes().iter().filter(|change| {
+            change.is_managed()
+                && outermost_call(&change.address).is_some_and(|call| calls.contains(call))
+        }) {
             let address = Address::parse(&change.address);
             let modules = (1..=address.modules.len()).map(|depth| address.module_at(depth));
-            moves.remain.extend(modules.clone().filter(|_| change.action() != Some(Action::Delete)));
-            moves.existed.extend(modules.filter(|_| change.action() != Some(Action::Create)));
+            moves.remain.extend(
+                modules
+                    .clone()
+                    .filter(|_| change.action() != Some(Action::Delete)),
+            );
+            moves
+                .existed
+                .extend(modules.filter(|_| change.action() != Some(Action::Create)));
         }
         moves
     }
@@ -167,11 +255,18 @@ impl<'a> Moves<'a> {
             .zip(new.modules.iter().rev())
             .take_while(|(a, b)| (a.name, a.key) == (b.name, b.key))
             .count();
-        let modules = (old.module_at(old.modules.len() - shared), new.module_at(new.modules.len() - shared));
+        let modules = (
+            old.module_at(old.modules.len() - shared),
+            new.module_at(new.modules.len() - shared),
+        );
         let is_whole = !modules.0.is_empty()
             && !modules.1.is_empty()
             && !self.remain.contains(modules.0)
             && !self.existed.contains(modules.1);
-        if is_whole && (old.resource, old.key) == (new.resource, new.key) { modules } else { (from, to) }
+        if is_whole && (old.resource, old.key) == (new.resource, new.key) {
+            modules
+        } else {
+            (from, to)
+        }
     }
 }

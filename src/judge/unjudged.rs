@@ -20,7 +20,10 @@ pub fn finding(context: &Context, change: &ResourceChange) -> Finding {
             .collect(),
     );
     if forcing.iter().any(|path| path.len() > 1) {
-        for mask in [change.change.before_sensitive, change.change.after_sensitive] {
+        for mask in [
+            change.change.before_sensitive,
+            change.change.after_sensitive,
+        ] {
             marks.apply_sensitive(&Value::parse_mask(mask).unwrap_or(true.into()));
         }
     }
@@ -41,12 +44,24 @@ pub fn finding(context: &Context, change: &ResourceChange) -> Finding {
     let differences: Vec<Shown> = forcing.iter().map(shown).collect();
     let message = match reasons::of_replacement(change.action_reason) {
         Some(reason) => reason.summary.to_owned(),
-        None if differences.is_empty() => "It is replaced, and the plan does not say why.".to_owned(),
-        None => format!("Replaced because of {}.", first_few(differences.iter().map(|shown| code(&shown.path)), 5)),
+        None if differences.is_empty() => {
+            "It is replaced, and the plan does not say why.".to_owned()
+        }
+        None => format!(
+            "Replaced because of {}.",
+            first_few(differences.iter().map(|shown| code(&shown.path)), 5)
+        ),
     };
     let mut finding = Finding::new(&change.address, Action::Replace, Kind::Unjudged, message);
-    let first: Vec<&str> = forcing.first().into_iter().flatten().map(|name| name.as_str()).collect();
-    finding.location = context.source.locate(&Address::parse(&change.address), &first);
+    let first: Vec<&str> = forcing
+        .first()
+        .into_iter()
+        .flatten()
+        .map(|name| name.as_str())
+        .collect();
+    finding.location = context
+        .source
+        .locate(&Address::parse(&change.address), &first);
     finding.differences = differences;
     finding.take_fingerprint(&[change.action_reason.unwrap_or_default()]);
     finding

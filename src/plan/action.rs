@@ -49,12 +49,14 @@ impl From<Vec<Str>> for Actions {
             (Some("update"), None, _) => Self::Single(Action::Update),
             (Some("delete"), None, _) => Self::Single(Action::Delete),
             (Some("forget"), None, _) => Self::Single(Action::Forget),
-            (Some(old @ ("delete" | "forget")), Some("create"), None) => {
-                Self::Replace { creates_first: false, deletes: old == "delete" }
-            }
-            (Some("create"), Some(old @ ("delete" | "forget")), None) => {
-                Self::Replace { creates_first: true, deletes: old == "delete" }
-            }
+            (Some(old @ ("delete" | "forget")), Some("create"), None) => Self::Replace {
+                creates_first: false,
+                deletes: old == "delete",
+            },
+            (Some("create"), Some(old @ ("delete" | "forget")), None) => Self::Replace {
+                creates_first: true,
+                deletes: old == "delete",
+            },
             _ => Self::Unfamiliar(crate::prose::shorten(words.join(", "), 40).into()),
         }
     }

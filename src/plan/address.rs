@@ -41,9 +41,18 @@ impl<'a> Address<'a> {
         let parts = parts(text);
         let key = parts.last().map_or("", |last| last.key);
         let outer = &parts[..parts.len() - 1];
-        let modules: Vec<_> = outer.chunks_exact(2).take_while(|pair| pair[0].name == "module").map(|pair| pair[1]).collect();
+        let modules: Vec<_> = outer
+            .chunks_exact(2)
+            .take_while(|pair| pair[0].name == "module")
+            .map(|pair| pair[1])
+            .collect();
         let start = modules.last().map_or(0, |module| module.end + 1);
-        Self { text, modules, resource: &text[start..text.len() - key.len()], key }
+        Self {
+            text,
+            modules,
+            resource: &text[start..text.len() - key.len()],
+            key,
+        }
     }
 
     /// The instance of the module that is `depth` calls below the root; empty for the root.
@@ -67,7 +76,11 @@ impl<'a> Address<'a> {
 }
 
 pub fn in_modules(modules: &[&str], rest: &str) -> String {
-    modules.iter().flat_map(|name| ["module.", name, "."]).chain([rest]).collect()
+    modules
+        .iter()
+        .flat_map(|name| ["module.", name, "."])
+        .chain([rest])
+        .collect()
 }
 
 #[cfg(test)]
@@ -77,7 +90,10 @@ mod tests {
     #[test]
     fn keys_may_hold_dots_quotes_and_brackets() {
         let address = Address::parse(r#"module.a["x.\"].y"].module.b.aws_emr_cluster.c["k.["]"#);
-        assert_eq!(address.in_configuration(), "module.a.module.b.aws_emr_cluster.c");
+        assert_eq!(
+            address.in_configuration(),
+            "module.a.module.b.aws_emr_cluster.c"
+        );
         assert_eq!(address.module_at(1), r#"module.a["x.\"].y"]"#);
         assert_eq!(address.string_key().as_deref(), Some("k.["));
     }

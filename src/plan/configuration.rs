@@ -66,15 +66,21 @@ fn sorted<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Bloc
 }
 
 /// A list takes far less memory than a map for each of many modules.
-fn sorted_calls<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(Str, Box<Call<'a>>)>, D::Error> {
-    let mut calls = Vec::from_iter(Option::<BTreeMap<_, _>>::deserialize(deserializer)?.unwrap_or_default());
+fn sorted_calls<'de: 'a, 'a, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<(Str, Box<Call<'a>>)>, D::Error> {
+    let mut calls =
+        Vec::from_iter(Option::<BTreeMap<_, _>>::deserialize(deserializer)?.unwrap_or_default());
     calls.shrink_to_fit();
     Ok(calls)
 }
 
 impl<'a> Module<'a> {
     pub fn call(&self, name: &str) -> Option<&Call<'a>> {
-        self.module_calls.binary_search_by(|call| call.0.as_str().cmp(name)).ok().map(|at| &*self.module_calls[at].1)
+        self.module_calls
+            .binary_search_by(|call| call.0.as_str().cmp(name))
+            .ok()
+            .map(|at| &*self.module_calls[at].1)
     }
 }
 
@@ -87,12 +93,17 @@ impl<'a> Configuration<'a> {
     }
 
     pub fn module(&self, names: &[&str]) -> Option<&Module<'a>> {
-        names.iter().try_fold(&self.root_module, |module, name| Some(&module.call(name)?.module))
+        names.iter().try_fold(&self.root_module, |module, name| {
+            Some(&module.call(name)?.module)
+        })
     }
 
     pub fn block(&self, address: &Address) -> Option<&Block<'a>> {
         let blocks = &self.module(&address.module_names())?.resources;
-        blocks.binary_search_by(|block| (*block.address).cmp(address.resource)).ok().map(|at| &blocks[at])
+        blocks
+            .binary_search_by(|block| (*block.address).cmp(address.resource))
+            .ok()
+            .map(|at| &blocks[at])
     }
 
     /// One version of the provider serves every module, so all their constraints hold.
@@ -101,26 +112,45 @@ impl<'a> Configuration<'a> {
             Some(name) => name.ends_with("/hashicorp/aws"),
             None => provider.get("name").as_str() == Some("aws"),
         };
-        let constraints =
-            self.provider_config.get().children().filter(is_aws).filter_map(|p| p.get("version_constraint").as_str());
+        let constraints = self
+            .provider_config
+            .get()
+            .children()
+            .filter(is_aws)
+            .filter_map(|p| p.get("version_constraint").as_str());
         constraints.fold(Versions::ANY, Versions::constrained)
     }
 
     pub fn region(&self, block: &Block) -> Option<&str> {
-        self.provider_config.get().get(&block.provider_config_key).get("expressions").get("region").get("constant_value").as_str()
+        self.provider_config
+            .get()
+            .get(&block.provider_config_key)
+            .get("expressions")
+            .get("region")
+            .get("constant_value")
+            .as_str()
     }
 }
 
 impl Call<'_> {
     pub fn is_local(&self) -> bool {
-        ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))
+        ["./", "../", ".\\", "..\\"]
+            .iter()
+            .any(|prefix| self.source.starts_with(prefix))
     }
 }
 
 /// An expression or nested blocks as a value: its constants, and unknown for the rest.
 pub fn constants(expression: &Value) -> Value {
-    let body =
-        |block: &Value| Value::object(block.entries().iter().map(|(name, inner)| (name.clone(), constants(inner))).collect());
+    let body = |block: &Value| {
+        Value::object(
+            block
+                .entries()
+                .iter()
+                .map(|(name, inner)| (name.clone(), constants(inner)))
+                .collect(),
+        )
+    };
     match (&expression.data, expression.get("constant_value")) {
         (Data::List(blocks), _) => Value::list(blocks.iter().map(body)),
         (Data::Object(_), constant) if !constant.is_absent() => constant.clone(),
@@ -132,7 +162,12 @@ pub fn constants(expression: &Value) -> Value {
 /// What an expression refers to, or any expression in these blocks.
 pub fn references(expression: &Value) -> Vec<&str> {
     match expression.get("references") {
-        listed if listed.is_list() => listed.items().iter().take(MOST_REFERENCES).filter_map(Value::as_str).collect(),
+        listed if listed.is_list() => listed
+            .items()
+            .iter()
+            .take(MOST_REFERENCES)
+            .filter_map(Value::as_str)
+            .collect(),
         _ if !expression.get("constant_value").is_absent() => Vec::new(),
         _ => expression.children().flat_map(references).collect(),
     }

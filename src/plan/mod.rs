@@ -72,7 +72,10 @@ pub struct Change<'a> {
 
 impl<'a> Plan<'a> {
     pub fn is_plan(&self) -> bool {
-        self.resource_changes.is_some() || self.planned_values.is_some_and(|values| values.get().starts_with('{'))
+        self.resource_changes.is_some()
+            || self
+                .planned_values
+                .is_some_and(|values| values.get().starts_with('{'))
     }
 
     pub fn changes(&self) -> &[ResourceChange<'a>] {
@@ -85,7 +88,10 @@ impl<'a> Plan<'a> {
 
     /// The root module's variables by name, marked where they are declared sensitive.
     pub fn variables(&self) -> Value {
-        let declared = self.configuration.as_ref().map_or(&value::ABSENT, |c| c.root_module.variables.get());
+        let declared = self
+            .configuration
+            .as_ref()
+            .map_or(&value::ABSENT, |c| c.root_module.variables.get());
         let marked = |(name, variable): &(Str, Value)| {
             let mut value = variable.get("value").clone();
             if declared.get(name).get("sensitive").is_true() {
@@ -93,7 +99,13 @@ impl<'a> Plan<'a> {
             }
             (name.clone(), value)
         };
-        Value::object(self.variables.iter().flat_map(|variables| variables.get().entries()).map(marked).collect())
+        Value::object(
+            self.variables
+                .iter()
+                .flat_map(|variables| variables.get().entries())
+                .map(marked)
+                .collect(),
+        )
     }
 }
 
@@ -112,18 +124,38 @@ impl ResourceChange<'_> {
     }
 
     pub fn creates_first(&self) -> bool {
-        matches!(self.change.actions, Actions::Replace { creates_first: true, deletes: true })
+        matches!(
+            self.change.actions,
+            Actions::Replace {
+                creates_first: true,
+                deletes: true
+            }
+        )
     }
 
     /// False for `forget`, which leaves the old object running.
     pub fn deletes(&self) -> bool {
-        matches!(self.change.actions, Actions::Single(Action::Delete) | Actions::Replace { deletes: true, .. })
+        matches!(
+            self.change.actions,
+            Actions::Single(Action::Delete) | Actions::Replace { deletes: true, .. }
+        )
     }
 
     /// `replace_paths` without list indexes, which need not name the same member on both sides.
     pub fn forcing_paths(&self) -> Vec<Vec<Str>> {
-        let names = |path: &Vec<Value>| path.iter().filter_map(Value::as_str).map(Str::from).collect::<Vec<_>>();
-        let mut paths: Vec<_> = self.change.replace_paths.iter().flatten().map(names).collect();
+        let names = |path: &Vec<Value>| {
+            path.iter()
+                .filter_map(Value::as_str)
+                .map(Str::from)
+                .collect::<Vec<_>>()
+        };
+        let mut paths: Vec<_> = self
+            .change
+            .replace_paths
+            .iter()
+            .flatten()
+            .map(names)
+            .collect();
         paths.sort();
         paths.dedup();
         if paths.len() > 1 {

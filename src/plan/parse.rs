@@ -61,7 +61,15 @@ impl<'de> Visitor<'de> for ValueVisitor {
             entries.push(entry);
         }
         Ok(match entries.as_slice() {
-            [(key, Value { data: Data::Text(digits), .. })] if key == NUMBER_KEY => Value::new(Data::Number(digits.clone())),
+            [
+                (
+                    key,
+                    Value {
+                        data: Data::Text(digits),
+                        ..
+                    },
+                ),
+            ] if key == NUMBER_KEY => Value::new(Data::Number(digits.clone())),
             _ => Value::object(entries),
         })
     }
@@ -91,13 +99,20 @@ impl<'de> Visitor<'de> for MemberVisitor<'_> {
 
 impl Value {
     pub fn parse(raw: Option<&RawValue>) -> serde_json::Result<Self> {
-        raw.map_or(Ok(Self::new(Data::Null)), |raw| serde_json::from_str(raw.get()))
+        raw.map_or(Ok(Self::new(Data::Null)), |raw| {
+            serde_json::from_str(raw.get())
+        })
     }
 
     /// One member of an object, which is absent if there is no such member or no object.
     pub fn parse_member(raw: Option<&RawValue>, name: &str) -> serde_json::Result<Self> {
-        match raw.map(RawValue::get).filter(|text| text.starts_with('{') && text.contains(name)) {
-            Some(text) => serde_json::Deserializer::from_str(text).deserialize_map(MemberVisitor(name)),
+        match raw
+            .map(RawValue::get)
+            .filter(|text| text.starts_with('{') && text.contains(name))
+        {
+            Some(text) => {
+                serde_json::Deserializer::from_str(text).deserialize_map(MemberVisitor(name))
+            }
             None => Ok(Self::new(Data::Absent)),
         }
     }
@@ -134,7 +149,10 @@ impl Value {
                     if self.secret {
                         root.mark_secret();
                     }
-                    self.data = Data::Document(Box::new(Document { text: std::mem::take(text), root }));
+                    self.data = Data::Document(Box::new(Document {
+                        text: std::mem::take(text),
+                        root,
+                    }));
                 }
                 Err(error) if limits::is_too_deep(&error) => return Err(error),
                 Err(_) => {}
@@ -147,10 +165,17 @@ impl Value {
     pub fn apply_unknown(&mut self, mask: &Value) {
         match &mut self.data {
             data if mask.is_true() => *data = Data::Unknown,
-            Data::List(items) => items.iter_mut().zip(mask.items()).for_each(|(item, mask)| item.apply_unknown(mask)),
+            Data::List(items) => items
+                .iter_mut()
+                .zip(mask.items())
+                .for_each(|(item, mask)| item.apply_unknown(mask)),
             Data::Object(entries) => {
                 let known = entries.len();
-                for (key, mask) in mask.entries().iter().filter(|entry| entry.1.holds(&Value::is_true)) {
+                for (key, mask) in mask
+                    .entries()
+                    .iter()
+                    .filter(|entry| entry.1.holds(&Value::is_true))
+                {
                     match entries[..known].binary_search_by(|entry| entry.0.cmp(key)) {
                         Ok(at) => entries[at].1.apply_unknown(mask),
                         Err(_) => entries.push((key.clone(), Value::new(Data::Unknown))),
@@ -165,12 +190,13 @@ impl Value {
 
     pub fn apply_sensitive(&mut self, mask: &Value) {
         match (&mut self.data, &mask.data) {
-            (Data::List(items), Data::List(masks)) => {
-                items.iter_mut().zip(masks).for_each(|(item, mask)| item.apply_sensitive(mask))
-            }
-            (Data::Object(entries), Data::Object(_)) => {
-                entries.iter_mut().for_each(|(key, value)| value.apply_sensitive(mask.get(key)))
-            }
+            (Data::List(items), Data::List(masks)) => items
+                .iter_mut()
+                .zip(masks)
+                .for_each(|(item, mask)| item.apply_sensitive(mask)),
+            (Data::Object(entries), Data::Object(_)) => entries
+                .iter_mut()
+                .for_each(|(key, value)| value.apply_sensitive(mask.get(key))),
             _ if mask.holds(&Value::is_true) => self.mark_secret(),
             _ => {}
         }
@@ -197,6 +223,7 @@ impl Lazy<'_> {
     }
 
     pub fn get(&self) -> &Value {
-        self.parsed.get_or_init(|| Box::new(Value::parse(self.raw).unwrap_or(Value::new(Data::Unknown))))
+        self.parsed
+            .get_or_init(|| Box::new(Value::parse(self.raw).unwrap_or(Value::new(Data::Unknown))))
     }
 }

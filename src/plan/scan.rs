@@ -6,14 +6,20 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 /// In Terraform's order, each with the first character of its value.
-const PART_STARTS: [(&str, char); 3] = [("\"resource_changes\":", '['), ("\"prior_state\":", '{'), ("\"configuration\":", '{')];
+const PART_STARTS: [(&str, char); 3] = [
+    ("\"resource_changes\":", '['),
+    ("\"prior_state\":", '{'),
+    ("\"configuration\":", '{'),
+];
 const JSON_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 const WORTH_TWO_CORES: usize = 4 << 20;
 
 /// The value at the start of `text`, and its length.
 pub fn first_value<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter();
-    let value = values.next().unwrap_or_else(|| Err(serde::de::Error::custom("nothing to read")))?;
+    let value = values
+        .next()
+        .unwrap_or_else(|| Err(serde::de::Error::custom("nothing to read")))?;
     Ok((value, values.byte_offset()))
 }
 
@@ -37,7 +43,9 @@ pub fn in_parts(text: &str) -> Option<(Plan<'_>, usize)> {
     let (mut plan, after_last) = read.next()??;
     // Each part has to end between two members, or the cut was inside something else.
     let is_sound = after_last.starts_with('}')
-        && read.all(|part| part.is_some_and(|(part, left_over)| left_over.is_empty() && plan.absorb(part)));
+        && read.all(|part| {
+            part.is_some_and(|(part, left_over)| left_over.is_empty() && plan.absorb(part))
+        });
     is_sound.then(|| (plan, text.len() - after_last.len() + 1))
 }
 
@@ -45,7 +53,10 @@ pub fn in_parts(text: &str) -> Option<(Plan<'_>, usize)> {
 fn cut_before<'a>(text: &'a str, key: &str, opener: char) -> Option<(&'a str, &'a str)> {
     memchr::memmem::find_iter(text.as_bytes(), key).find_map(|at| {
         let before = text[..at].trim_end_matches(JSON_SPACE).strip_suffix(',')?;
-        text[at + key.len()..].trim_start_matches(JSON_SPACE).starts_with(opener).then(|| (before, &text[at..]))
+        text[at + key.len()..]
+            .trim_start_matches(JSON_SPACE)
+            .starts_with(opener)
+            .then(|| (before, &text[at..]))
     })
 }
 

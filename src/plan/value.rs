@@ -43,7 +43,10 @@ pub static UNKNOWN: Value = Value::new(Data::Unknown);
 
 impl Value {
     pub const fn new(data: Data) -> Self {
-        Self { data, secret: false }
+        Self {
+            data,
+            secret: false,
+        }
     }
 
     pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
@@ -52,13 +55,21 @@ impl Value {
 
     pub fn object(mut entries: Vec<(Str, Value)>) -> Self {
         // Terraform sorts them already, and most neighbours differ in their first byte.
-        entries.sort_by(|a, b| a.0.as_bytes().first().cmp(&b.0.as_bytes().first()).then_with(|| a.0.cmp(&b.0)));
+        entries.sort_by(|a, b| {
+            a.0.as_bytes()
+                .first()
+                .cmp(&b.0.as_bytes().first())
+                .then_with(|| a.0.cmp(&b.0))
+        });
         Self::new(Data::Object(entries))
     }
 
     /// Describes this value in words, which are as secret as it is.
     pub fn described(&self, phrase: impl Into<Str>) -> Self {
-        Self { data: Data::Phrase(phrase.into()), secret: self.holds_secret() }
+        Self {
+            data: Data::Phrase(phrase.into()),
+            secret: self.holds_secret(),
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -121,7 +132,9 @@ impl Value {
 
     /// What the provider's SDK cannot tell from unset.
     pub fn is_zero(&self) -> bool {
-        self.is_empty() || self.is_false() || matches!(&self.data, Data::Number(digits) if digits == "0")
+        self.is_empty()
+            || self.is_false()
+            || matches!(&self.data, Data::Number(digits) if digits == "0")
     }
 
     pub fn items(&self) -> &[Value] {
@@ -152,14 +165,19 @@ impl Value {
         let at = if entries.len() <= 64 {
             entries.iter().position(|entry| entry.0 == key)
         } else {
-            entries.binary_search_by(|entry| entry.0.as_str().cmp(key)).ok()
+            entries
+                .binary_search_by(|entry| entry.0.as_str().cmp(key))
+                .ok()
         };
         at.map_or(self.missing(), |at| &entries[at].1)
     }
 
     /// Looks a key up in any case, as Go's JSON decoder does.
     pub fn field(&self, name: &str) -> &Value {
-        let found = self.entries().iter().find(|entry| entry.0.eq_ignore_ascii_case(name));
+        let found = self
+            .entries()
+            .iter()
+            .find(|entry| entry.0.eq_ignore_ascii_case(name));
         found.map_or(self.missing(), |entry| &entry.1)
     }
 
@@ -175,7 +193,10 @@ impl Value {
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Value> {
-        self.items().iter().chain(self.entries().iter().map(|entry| &entry.1)).chain(self.document())
+        self.items()
+            .iter()
+            .chain(self.entries().iter().map(|entry| &entry.1))
+            .chain(self.document())
     }
 
     pub fn for_each_child(&mut self, mut visit: impl FnMut(&mut Value)) {
@@ -214,7 +235,9 @@ impl PartialEq for Value {
             (Data::Number(a), Data::Number(b)) | (Data::Phrase(a), Data::Phrase(b)) => a == b,
             (Data::List(a), Data::List(b)) => a == b,
             (Data::Object(a), Data::Object(b)) => a == b,
-            _ => self.as_str().is_some_and(|text| Some(text) == other.as_str()),
+            _ => self
+                .as_str()
+                .is_some_and(|text| Some(text) == other.as_str()),
         }
     }
 }
@@ -238,15 +261,28 @@ impl From<i64> for Value {
 }
 
 /// Each key of either object, with its value on each side.
-pub fn side_by_side<'a>(before: &'a Value, after: &'a Value) -> impl Iterator<Item = (&'a str, &'a Value, &'a Value)> {
-    let (mut before, mut after) = (before.entries().iter().peekable(), after.entries().iter().peekable());
+pub fn side_by_side<'a>(
+    before: &'a Value,
+    after: &'a Value,
+) -> impl Iterator<Item = (&'a str, &'a Value, &'a Value)> {
+    let (mut before, mut after) = (
+        before.entries().iter().peekable(),
+        after.entries().iter().peekable(),
+    );
     std::iter::from_fn(move || {
         let order = match (before.peek(), after.peek()) {
             (Some(old), Some(new)) => old.0.cmp(&new.0),
             (Some(_), None) => Ordering::Less,
             (None, _) => Ordering::Greater,
         };
-        let (old, new) = (before.next_if(|_| order.is_le()), after.next_if(|_| order.is_ge()));
-        Some((old.or(new)?.0.as_str(), old.map_or(&ABSENT, |entry| &entry.1), new.map_or(&ABSENT, |entry| &entry.1)))
+        let (old, new) = (
+            before.next_if(|_| order.is_le()),
+            after.next_if(|_| order.is_ge()),
+        );
+        Some((
+            old.or(new)?.0.as_str(),
+            old.map_or(&ABSENT, |entry| &entry.1),
+            new.map_or(&ABSENT, |entry| &entry.1),
+        ))
     })
 }

@@ -12,7 +12,11 @@ pub struct Versions {
 
 fn numbers(text: &str) -> Option<Vec<u32>> {
     let release = text.trim_start_matches('v').split(['-', '+']).next()?;
-    release.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<_>>>().filter(|parts| parts.len() <= 3)
+    release
+        .split('.')
+        .map(|part| part.parse().ok())
+        .collect::<Option<Vec<_>>>()
+        .filter(|parts| parts.len() <= 3)
 }
 
 fn padded(parts: &[u32]) -> Version {
@@ -27,7 +31,10 @@ fn following(parts: &[u32]) -> Version {
 }
 
 impl Versions {
-    pub const ANY: Self = Self { floor: [0; 3], ceiling: [u32::MAX; 3] };
+    pub const ANY: Self = Self {
+        floor: [0; 3],
+        ceiling: [u32::MAX; 3],
+    };
 
     /// Narrows by a Terraform constraint such as `>= 4.0, ~> 5.1`. What cannot be read narrows nothing.
     pub fn constrained(mut self, constraint: &str) -> Self {
@@ -41,7 +48,9 @@ impl Versions {
                 continue;
             }
             let operator = std::mem::take(&mut operator);
-            let Some(parts) = numbers(version) else { continue };
+            let Some(parts) = numbers(version) else {
+                continue;
+            };
             let (exact, any) = (padded(&parts), Self::ANY);
             let (floor, ceiling) = match operator {
                 "" | "=" => (exact, following(&exact)),
@@ -52,14 +61,19 @@ impl Versions {
                 "~>" => (exact, following(&parts[..(parts.len() - 1).max(1)])),
                 _ => continue,
             };
-            self = Self { floor: self.floor.max(floor), ceiling: self.ceiling.min(ceiling) };
+            self = Self {
+                floor: self.floor.max(floor),
+                ceiling: self.ceiling.min(ceiling),
+            };
         }
         self
     }
 
     /// Narrows to the lock file's version, unless the plan cannot have come from it.
     pub fn locked(self, version: &str) -> Self {
-        Some(self.constrained(version)).filter(|narrowed| narrowed.floor < narrowed.ceiling).unwrap_or(self)
+        Some(self.constrained(version))
+            .filter(|narrowed| narrowed.floor < narrowed.ceiling)
+            .unwrap_or(self)
     }
 
     pub fn all_from(self, version: Version) -> bool {
@@ -86,7 +100,11 @@ mod tests {
             ("5.28.0", [5, 28, 0], [5, 28, 1]),
             ("nonsense = 6.0.0-beta1", [6, 0, 0], [6, 0, 1]),
         ] {
-            assert_eq!(Versions::ANY.constrained(constraint), Versions { floor, ceiling }, "{constraint}");
+            assert_eq!(
+                Versions::ANY.constrained(constraint),
+                Versions { floor, ceiling },
+                "{constraint}"
+            );
         }
     }
 

@@ -45,17 +45,34 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
             message: inert(&problem.sentence()).into_owned(),
             file: crate::repository::relative(Path::new(&problem.input)),
             line: 1,
-            fingerprint: Fingerprint::default().add(&problem.input).add(&problem.message).finish(),
+            fingerprint: Fingerprint::default()
+                .add(&problem.input)
+                .add(&problem.message)
+                .finish(),
         })
         .collect();
     let mut repeats = HashMap::<String, usize>::default();
     for entry in &report.entries {
         let finding = &entry.finding;
-        let (file, line) =
-            finding.location.as_ref().map_or((entry.plan.file.as_deref(), 1), |location| (Some(&location.file), location.line));
-        let rule = finding.rules.iter().copied().find(|rule| rule.kind == finding.kind);
-        let fingerprint = Fingerprint::default().add(&entry.plan.in_repository).add(&finding.fingerprint).finish();
-        let repeat = *repeats.entry(fingerprint.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let (file, line) = finding
+            .location
+            .as_ref()
+            .map_or((entry.plan.file.as_deref(), 1), |location| {
+                (Some(&location.file), location.line)
+            });
+        let rule = finding
+            .rules
+            .iter()
+            .copied()
+            .find(|rule| rule.kind == finding.kind);
+        let fingerprint = Fingerprint::default()
+            .add(&entry.plan.in_repository)
+            .add(&finding.fingerprint)
+            .finish();
+        let repeat = *repeats
+            .entry(fingerprint.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         items.push(Item {
             entry: Some(entry),
             check: rule.map_or(finding.kind.name(), |rule| rule.id),
@@ -65,10 +82,17 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
                 Kind::Real | Kind::Unjudged => Level::Note,
                 _ => Level::Warning,
             },
-            title: inert(&shorten(format!("{} {}", finding.kind.name(), finding.address), 250)).into_owned(),
+            title: inert(&shorten(
+                format!("{} {}", finding.kind.name(), finding.address),
+                250,
+            ))
+            .into_owned(),
             message: message(entry, report.names_plans()),
             file: file.map_or("stdin".to_owned(), |file| {
-                files.entry(file).or_insert_with(|| crate::repository::relative(file)).clone()
+                files
+                    .entry(file)
+                    .or_insert_with(|| crate::repository::relative(file))
+                    .clone()
             }),
             fingerprint: format!("{fingerprint}:{repeat}"),
             line,
@@ -80,12 +104,31 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
 
 fn message(entry: &Entry, names_plan: bool) -> String {
     let finding = &entry.finding;
-    let plan = if names_plan { format!(" in {}", entry.plan.shown) } else { String::new() };
-    let mut parts = vec![format!("{} {}{plan}: {}", finding.kind.name(), finding.address, finding.message)];
+    let plan = if names_plan {
+        format!(" in {}", entry.plan.shown)
+    } else {
+        String::new()
+    };
+    let mut parts = vec![format!(
+        "{} {}{plan}: {}",
+        finding.kind.name(),
+        finding.address,
+        finding.message
+    )];
     parts.extend(entry.waiver().map(|reason| format!("waived: {reason}")));
     parts.extend(lines(finding, false).iter().map(Line::plain));
-    parts.extend(finding.notes.iter().map(|note| format!("{}: {}", note.label, note.text)));
+    parts.extend(
+        finding
+            .notes
+            .iter()
+            .map(|note| format!("{}: {}", note.label, note.text)),
+    );
     let mut lines: Vec<_> = parts.iter().map(|part| inert(part).into_owned()).collect();
-    lines.extend(finding.fix.as_ref().map(|fix| format!("fix: {}", super::json::fix(fix))));
+    lines.extend(
+        finding
+            .fix
+            .as_ref()
+            .map(|fix| format!("fix: {}", super::json::fix(fix))),
+    );
     shorten(lines.join("\n"), LONGEST_MESSAGE)
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 fn is_active(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// One line without control characters, direction marks, or the `##[` and `##vso[` that runners obey anywhere in a line.
@@ -23,16 +24,24 @@ pub fn inert_json(json: String) -> String {
 
 fn escape(text: &str, is_active: impl Fn(char) -> bool) -> Cow<'_, str> {
     let (mut escaped, mut copied) = (String::new(), 0);
-    let may_matter = |(_, byte): &(usize, u8)| matches!(byte, ..b' ' | b'[' | 0x7f | 0xc2 | 0xd8 | 0xe2);
+    let may_matter =
+        |(_, byte): &(usize, u8)| matches!(byte, ..b' ' | b'[' | 0x7f | 0xc2 | 0xd8 | 0xe2);
     for (at, _) in text.bytes().enumerate().filter(may_matter) {
-        let Some(c) = text[at..].chars().next() else { continue };
-        let opens_command = c == '[' && (text[..at].ends_with("##") || text[..at].ends_with("##vso"));
+        let Some(c) = text[at..].chars().next() else {
+            continue;
+        };
+        let opens_command =
+            c == '[' && (text[..at].ends_with("##") || text[..at].ends_with("##vso"));
         if opens_command || is_active(c) {
             let _ = write!(escaped, "{}\\u{:04x}", &text[copied..at], u32::from(c));
             copied = at + c.len_utf8();
         }
     }
-    if copied == 0 { text.into() } else { (escaped + &text[copied..]).into() }
+    if copied == 0 {
+        text.into()
+    } else {
+        (escaped + &text[copied..]).into()
+    }
 }
 
 #[cfg(test)]
@@ -41,8 +50,14 @@ mod tests {
 
     #[test]
     fn only_what_can_act_is_escaped() {
-        assert_eq!(inert("a\u{1b}[2J\n\u{9b}\u{202e}\u{7f}\u{61c}"), "a\\u001b[2J\\u000a\\u009b\\u202e\\u007f\\u061c");
-        assert_eq!(inert("##[error] ##vso[task]"), "##\\u005berror] ##vso\\u005btask]");
+        assert_eq!(
+            inert("a\u{1b}[2J\n\u{9b}\u{202e}\u{7f}\u{61c}"),
+            "a\\u001b[2J\\u000a\\u009b\\u202e\\u007f\\u061c"
+        );
+        assert_eq!(
+            inert("##[error] ##vso[task]"),
+            "##\\u005berror] ##vso\\u005btask]"
+        );
         assert_eq!(inert("a[0] → é #[x]"), "a[0] → é #[x]");
     }
 }

@@ -19,12 +19,19 @@ pub fn render(report: &Report) -> String {
             data(&item.message)
         );
     }
-    text.extend(report.warnings.iter().map(|warning| format!("::warning title=tfverdict::{}\n", data(&inert(warning)))));
+    text.extend(
+        report
+            .warnings
+            .iter()
+            .map(|warning| format!("::warning title=tfverdict::{}\n", data(&inert(warning)))),
+    );
     text
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

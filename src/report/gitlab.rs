@@ -16,7 +16,8 @@ struct Issue<'a> {
 
 pub fn render(report: &Report) -> String {
     inert_json(
-        serde_json::to_string(&items(report).iter().map(issue).collect::<Vec<_>>()).expect("an issue has only string keys"),
+        serde_json::to_string(&items(report).iter().map(issue).collect::<Vec<_>>())
+            .expect("an issue has only string keys"),
     )
 }
 
@@ -29,5 +30,11 @@ fn issue<'a>(item: &'a Item) -> Issue<'a> {
         (_, Level::Note) => "info",
     };
     let location = serde_json::json!({"path": item.file, "lines": {"begin": item.line}});
-    Issue { description: &item.message, check_name: item.check, fingerprint: &item.fingerprint, severity, location }
+    Issue {
+        description: &item.message,
+        check_name: item.check,
+        fingerprint: &item.fingerprint,
+        severity,
+        location,
+    }
 }

@@ -60,17 +60,29 @@ struct Difference<'a> {
 
 /// One finding to a line, so that the output can be read and searched as it is.
 pub fn render(report: &Report) -> String {
-    let line = |entry| inert_json(serde_json::to_string(&finding(entry)).expect("a finding has only string keys"));
+    let line = |entry| {
+        inert_json(serde_json::to_string(&finding(entry)).expect("a finding has only string keys"))
+    };
     let findings = crate::parallel::map(&report.entries, 256, line);
-    let errors: Vec<_> =
-        report.problems.iter().map(|problem| json!({"plan": problem.input, "message": problem.message})).collect();
+    let errors: Vec<_> = report
+        .problems
+        .iter()
+        .map(|problem| json!({"plan": problem.input, "message": problem.message}))
+        .collect();
     let summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "failed_on": report.failed_on()});
     let mut text = format!("{{\"version\":{VERSION},\"findings\":[\n");
     text.reserve(findings.iter().map(String::len).sum::<usize>() + findings.len() + 500);
     for (at, line) in findings.iter().enumerate() {
-        text.extend([line.trim_end(), if at + 1 < findings.len() { ",\n" } else { "\n" }]);
+        text.extend([
+            line.trim_end(),
+            if at + 1 < findings.len() { ",\n" } else { "\n" },
+        ]);
     }
-    text + &inert_json(format!("],\"errors\":{},\"warnings\":{},\"summary\":{summary}}}", json!(errors), json!(report.warnings)))
+    text + &inert_json(format!(
+        "],\"errors\":{},\"warnings\":{},\"summary\":{summary}}}",
+        json!(errors),
+        json!(report.warnings)
+    ))
 }
 
 fn finding(entry: &Entry) -> Finding<'_> {
@@ -87,21 +99,40 @@ fn finding(entry: &Entry) -> Finding<'_> {
         waived: entry.waiver(),
         fingerprint: &finding.fingerprint,
         rules: finding.rules.iter().map(|rule| rule.id).collect(),
-        follows: finding.follows.as_ref().map(|follows| follows.leader.as_str()),
-        notes: finding.notes.iter().map(|note| Note { label: note.label, text: &note.text }).collect(),
-        fix: finding.fix.as_ref().map(fix),
-        location: finding
-            .location
+        follows: finding
+            .follows
             .as_ref()
-            .map(|location| Location { file: location.file.to_string_lossy(), line: location.line }),
+            .map(|follows| follows.leader.as_str()),
+        notes: finding
+            .notes
+            .iter()
+            .map(|note| Note {
+                label: note.label,
+                text: &note.text,
+            })
+            .collect(),
+        fix: finding.fix.as_ref().map(fix),
+        location: finding.location.as_ref().map(|location| Location {
+            file: location.file.to_string_lossy(),
+            line: location.line,
+        }),
         differences: finding.differences.iter().map(difference).collect(),
         hidden_differences: finding.hidden.len(),
     }
 }
 
 pub fn fix(fix: &Fix) -> String {
-    let last_resort = fix.last_resort.as_ref().map(|text| format!("Last resort: {text}"));
-    [&fix.text].into_iter().chain(&fix.code).chain(&last_resort).map(|line| super::inert(line)).collect::<Vec<_>>().join("\n")
+    let last_resort = fix
+        .last_resort
+        .as_ref()
+        .map(|text| format!("Last resort: {text}"));
+    [&fix.text]
+        .into_iter()
+        .chain(&fix.code)
+        .chain(&last_resort)
+        .map(|line| super::inert(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn difference(shown: &Shown) -> Difference<'_> {
@@ -110,7 +141,10 @@ fn difference(shown: &Shown) -> Difference<'_> {
         kind: shown.kind,
         rule: shown.rule.map(|rule| rule.id),
         forces_replacement: shown.role == Role::ForcesReplacement,
-        applies_without_replacement: shown.role.rides_along().then_some(shown.role == Role::RidesInPlace),
+        applies_without_replacement: shown
+            .role
+            .rides_along()
+            .then_some(shown.role == Role::RidesInPlace),
         before: &shown.before,
         after: &shown.after,
     }

@@ -11,21 +11,38 @@ const WIDEST_VALUE: usize = 120;
 const CONTEXT: usize = 30;
 
 pub enum Line {
-    Attribute { name: String, role: &'static str },
-    Change { sign: char, text: String, rule: Option<&'static Rule> },
+    Attribute {
+        name: String,
+        role: &'static str,
+    },
+    Change {
+        sign: char,
+        text: String,
+        rule: Option<&'static Rule>,
+    },
     Remark(String),
 }
 
 pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
     // These say it all in their message.
-    if !matches!(finding.kind, Kind::Spurious | Kind::Real | Kind::Unknown | Kind::Perpetual) {
+    if !matches!(
+        finding.kind,
+        Kind::Spurious | Kind::Real | Kind::Unknown | Kind::Perpetual
+    ) {
         return Vec::new();
     }
     let (mut lines, mut left_out) = (Vec::new(), 0);
-    for group in finding.differences.chunk_by(|a, b| (a.attribute(), a.role) == (b.attribute(), b.role)) {
-        lines.push(Line::Attribute { name: group[0].attribute().to_owned(), role: role(finding, group[0].role) });
-        let (alone, by_rule): (Vec<&Shown>, Vec<&Shown>) =
-            group.iter().partition(|shown| verbose || shown.kind != Kind::Spurious);
+    for group in finding
+        .differences
+        .chunk_by(|a, b| (a.attribute(), a.role) == (b.attribute(), b.role))
+    {
+        lines.push(Line::Attribute {
+            name: group[0].attribute().to_owned(),
+            role: role(finding, group[0].role),
+        });
+        let (alone, by_rule): (Vec<&Shown>, Vec<&Shown>) = group
+            .iter()
+            .partition(|shown| verbose || shown.kind != Kind::Spurious);
         let most = if verbose { usize::MAX } else { MOST_LINES };
         let worst_first = [Kind::Real, Kind::Unknown, Kind::Spurious]
             .into_iter()
@@ -33,21 +50,35 @@ pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
         lines.extend(worst_first.take(most).map(|shown| change(shown)));
         left_out += alone.len().saturating_sub(most);
         for rule in distinct(by_rule.iter().filter_map(|shown| shown.rule)) {
-            lines.push(match by_rule.iter().copied().filter(|shown| shown.rule == Some(rule)).collect::<Vec<_>>().as_slice() {
-                [only] if !only.is_spelling => change(only),
-                several => Line::Change {
-                    sign: '≈',
-                    text: first_few(distinct(several.iter().map(|shown| place(shown))), 3),
-                    rule: Some(rule),
+            lines.push(
+                match by_rule
+                    .iter()
+                    .copied()
+                    .filter(|shown| shown.rule == Some(rule))
+                    .collect::<Vec<_>>()
+                    .as_slice()
+                {
+                    [only] if !only.is_spelling => change(only),
+                    several => Line::Change {
+                        sign: '≈',
+                        text: first_few(distinct(several.iter().map(|shown| place(shown))), 3),
+                        rule: Some(rule),
+                    },
                 },
-            });
+            );
         }
     }
     if left_out > 0 {
-        lines.push(Line::Remark(format!("and {left_out} more, which --verbose shows")));
+        lines.push(Line::Remark(format!(
+            "and {left_out} more, which --verbose shows"
+        )));
     }
     if !finding.hidden.is_empty() {
-        let verb = if finding.hidden.len() == 1 { "is" } else { "are" };
+        let verb = if finding.hidden.len() == 1 {
+            "is"
+        } else {
+            "are"
+        };
         let reasons = distinct(finding.hidden.iter().map(|rule| rule.summary));
         let more = if reasons.len() > 2 { "; …" } else { "" };
         lines.push(Line::Remark(format!(
@@ -62,16 +93,28 @@ pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
 fn role(finding: &Finding, role: Role) -> &'static str {
     match role {
         Role::ForcesReplacement => "forces replacement",
-        Role::RidesInPlace if finding.kind != Kind::Real => "rides along; without the replacement it is applied in place",
-        Role::RidesOnReplacement if finding.kind != Kind::Real => "rides along; only a replacement applies it",
+        Role::RidesInPlace if finding.kind != Kind::Real => {
+            "rides along; without the replacement it is applied in place"
+        }
+        Role::RidesOnReplacement if finding.kind != Kind::Real => {
+            "rides along; only a replacement applies it"
+        }
         _ => "",
     }
 }
 
 fn place(shown: &Shown) -> String {
     let spelling = shown.after.as_str().filter(|_| shown.is_spelling);
-    let path = Some(shown.inner_path()).filter(|path| !path.is_empty()).map(str::to_owned);
-    shorten(spelling.map(str::to_owned).or(path).unwrap_or_else(|| shown.after.to_string()), WIDEST_VALUE)
+    let path = Some(shown.inner_path())
+        .filter(|path| !path.is_empty())
+        .map(str::to_owned);
+    shorten(
+        spelling
+            .map(str::to_owned)
+            .or(path)
+            .unwrap_or_else(|| shown.after.to_string()),
+        WIDEST_VALUE,
+    )
 }
 
 fn change(shown: &Shown) -> Line {
@@ -82,9 +125,21 @@ fn change(shown: &Shown) -> Line {
         _ if shown.after.is_absent() => '-',
         _ => '~',
     };
-    let parts = [shorten(shown.inner_path().to_owned(), 2 * WIDEST_VALUE), values(shown)];
-    let text = parts.iter().filter(|part| !part.is_empty()).map(String::as_str).collect::<Vec<_>>().join("  ");
-    Line::Change { sign, text, rule: shown.rule }
+    let parts = [
+        shorten(shown.inner_path().to_owned(), 2 * WIDEST_VALUE),
+        values(shown),
+    ];
+    let text = parts
+        .iter()
+        .filter(|part| !part.is_empty())
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .join("  ");
+    Line::Change {
+        sign,
+        text,
+        rule: shown.rule,
+    }
 }
 
 /// The change itself, such as `512 → 1024`.
@@ -94,7 +149,14 @@ pub fn values(shown: &Shown) -> String {
     let short = |value: &Redacted| match value {
         _ if value.is_absent() => "(none)".to_owned(),
         _ if is_summed_up(value) => "(a document)".to_owned(),
-        _ => shorten(value.to_string(), if before.is_absent() || after.is_absent() { 2 * WIDEST_VALUE } else { WIDEST_VALUE }),
+        _ => shorten(
+            value.to_string(),
+            if before.is_absent() || after.is_absent() {
+                2 * WIDEST_VALUE
+            } else {
+                WIDEST_VALUE
+            },
+        ),
     };
     match (before.as_str(), after.as_str()) {
         _ if before.is_absent() && after.is_absent() => String::new(),
@@ -103,10 +165,18 @@ pub fn values(shown: &Shown) -> String {
         _ if before == after && shown.kind == Kind::Real => format!("{}, changed", short(after)),
         _ if before == after || (is_summed_up(before) && is_summed_up(after)) => short(after),
         (Some(old), Some(new)) if old.len().max(new.len()) > WIDEST_VALUE => {
-            let shared = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+            let shared = old
+                .bytes()
+                .zip(new.bytes())
+                .take_while(|(a, b)| a == b)
+                .count();
             let from = old.floor_char_boundary(shared.saturating_sub(CONTEXT));
             let around = |text: &str| {
-                format!("{}{}", if from > 0 { "…" } else { "" }, quoted(&shorten(text[from..].to_owned(), WIDEST_VALUE)))
+                format!(
+                    "{}{}",
+                    if from > 0 { "…" } else { "" },
+                    quoted(&shorten(text[from..].to_owned(), WIDEST_VALUE))
+                )
             };
             format!("{} → {}", around(old), around(new))
         }
@@ -116,7 +186,10 @@ pub fn values(shown: &Shown) -> String {
 
 /// The heart of a finding in a few words, with the plan's text between backticks.
 pub fn headline(finding: &Finding) -> String {
-    let riders = finding.differences.iter().filter(|shown| shown.role.rides_along() && finding.kind != Kind::Real);
+    let riders = finding
+        .differences
+        .iter()
+        .filter(|shown| shown.role.rides_along() && finding.kind != Kind::Real);
     match distinct(riders.map(|rider| code(rider.attribute()))) {
         riders if riders.is_empty() => cause(finding),
         riders => format!("{}; also changes {}", cause(finding), first_few(riders, 2)),
@@ -135,7 +208,9 @@ fn cause(finding: &Finding) -> String {
             .map(|rule| rule.summary.trim_end_matches('.')),
     );
     let is_cause = |shown: &&Shown| {
-        shown.kind == Kind::Real && (shown.role == Role::ForcesReplacement || finding.action != crate::plan::Action::Replace)
+        shown.kind == Kind::Real
+            && (shown.role == Role::ForcesReplacement
+                || finding.action != crate::plan::Action::Replace)
     };
     let attribute = finding
         .differences
@@ -145,9 +220,13 @@ fn cause(finding: &Finding) -> String {
         .unwrap_or_default();
     let mut causes = finding.differences.iter().filter(is_cause);
     match causes.next() {
-        _ if !reasons.is_empty() => format!("{attribute}{}", reasons[..reasons.len().min(2)].join("; ")),
+        _ if !reasons.is_empty() => {
+            format!("{attribute}{}", reasons[..reasons.len().min(2)].join("; "))
+        }
         Some(first) => {
-            let path = Some(first.inner_path()).filter(|path| !path.is_empty()).unwrap_or(first.attribute());
+            let path = Some(first.inner_path())
+                .filter(|path| !path.is_empty())
+                .unwrap_or(first.attribute());
             let sign = if first.before.is_absent() {
                 "+ "
             } else if first.after.is_absent() {
@@ -155,7 +234,10 @@ fn cause(finding: &Finding) -> String {
             } else {
                 ""
             };
-            let more = Some(causes.count()).filter(|more| *more > 0).map(|more| format!(" and {more} more")).unwrap_or_default();
+            let more = Some(causes.count())
+                .filter(|more| *more > 0)
+                .map(|more| format!(" and {more} more"))
+                .unwrap_or_default();
             code(shorten(format!("{sign}{path} {}", values(first)), 90)) + &more
         }
         None => finding.message.clone(),
@@ -176,8 +258,16 @@ impl Line {
     pub fn plain(&self) -> String {
         match self {
             Self::Attribute { name, role } => format!("{name}  {role}").trim_end().to_owned(),
-            Self::Change { sign, text, rule: None } => format!("  {sign} {text}"),
-            Self::Change { sign, text, rule: Some(rule) } => format!("  {sign} {}  [{}]", explained(text, rule), rule.id),
+            Self::Change {
+                sign,
+                text,
+                rule: None,
+            } => format!("  {sign} {text}"),
+            Self::Change {
+                sign,
+                text,
+                rule: Some(rule),
+            } => format!("  {sign} {}  [{}]", explained(text, rule), rule.id),
             Self::Remark(text) => format!("  {text}"),
         }
     }

@@ -6,19 +6,28 @@ const PROVIDER: &str = "hashicorp/terraform-provider-aws";
 
 pub fn meaning(kind: Kind) -> &'static str {
     match kind {
-        Kind::Spurious => "A rule explains every difference that causes it. Fix the spelling and it goes away.",
-        Kind::Real => "Something that causes it really changes, or it was tainted, requested or triggered.",
+        Kind::Spurious => {
+            "A rule explains every difference that causes it. Fix the spelling and it goes away."
+        }
+        Kind::Real => {
+            "Something that causes it really changes, or it was tainted, requested or triggered."
+        }
         Kind::Unknown => "The plan cannot show whether it is real.",
         Kind::Unjudged => "A replacement of a type without rules.",
         Kind::Dropped => "Written in the configuration, and never sent to AWS.",
         Kind::Invalid => "The plan succeeds, and the apply will fail.",
         Kind::Untracked => "Terraform cannot see edits to it.",
-        Kind::Perpetual => "It is spelt as AWS will not return it, so every later plan will show it again.",
+        Kind::Perpetual => {
+            "It is spelt as AWS will not return it, so every later plan will show it again."
+        }
     }
 }
 
 pub fn list() -> String {
-    Rule::all().iter().map(|rule| format!("{:<34}{:<11}{}\n", rule.id, rule.kind.name(), rule.summary)).collect()
+    Rule::all()
+        .iter()
+        .map(|rule| format!("{:<34}{:<11}{}\n", rule.id, rule.kind.name(), rule.summary))
+        .collect()
 }
 
 fn sections(rule: &Rule) -> impl Iterator<Item = (&'static str, String)> {
@@ -42,7 +51,14 @@ fn sections(rule: &Rule) -> impl Iterator<Item = (&'static str, String)> {
 fn linked(evidence: &str) -> String {
     let link = |word: &str| match word.split_once('#') {
         Some((repository, number)) => {
-            format!("https://github.com/{}/issues/{number}", if repository.is_empty() { PROVIDER } else { repository })
+            format!(
+                "https://github.com/{}/issues/{number}",
+                if repository.is_empty() {
+                    PROVIDER
+                } else {
+                    repository
+                }
+            )
         }
         None => word.to_owned(),
     };
@@ -50,8 +66,15 @@ fn linked(evidence: &str) -> String {
 }
 
 pub fn explain(rule: &Rule) -> String {
-    let sections: String = sections(rule).map(|(label, text)| format!("\n{label}\n  {text}\n")).collect();
-    format!("{} ({}): {}\n{sections}", rule.id, rule.kind.name(), rule.summary)
+    let sections: String = sections(rule)
+        .map(|(label, text)| format!("\n{label}\n  {text}\n"))
+        .collect();
+    format!(
+        "{} ({}): {}\n{sections}",
+        rule.id,
+        rule.kind.name(),
+        rule.summary
+    )
 }
 
 pub fn reference() -> String {
@@ -59,9 +82,21 @@ pub fn reference() -> String {
         `tfverdict explain ID` prints one of these. A spurious or unknown rule that can be foreseen also raises `perpetual` on a new resource.\n\n\
         | Rule | Gives | Summary |\n| --- | --- | --- |\n"
         .to_owned();
-    text.extend(Rule::all().iter().map(|rule| format!("| [{0}](#{0}) | {1} | {2} |\n", rule.id, rule.kind.name(), rule.summary)));
+    text.extend(Rule::all().iter().map(|rule| {
+        format!(
+            "| [{0}](#{0}) | {1} | {2} |\n",
+            rule.id,
+            rule.kind.name(),
+            rule.summary
+        )
+    }));
     for rule in Rule::all() {
-        text += &format!("\n## {}\n\n`{}`: {}\n\n", rule.id, rule.kind.name(), rule.summary);
+        text += &format!(
+            "\n## {}\n\n`{}`: {}\n\n",
+            rule.id,
+            rule.kind.name(),
+            rule.summary
+        );
         text.extend(sections(rule).map(|(label, text)| format!("- **{label}:** {text}\n")));
     }
     text

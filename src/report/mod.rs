@@ -83,13 +83,22 @@ impl Entry {
     }
 
     fn waiver(&self) -> Option<&str> {
-        if let Status::Waived(reason) = &self.status { Some(reason) } else { None }
+        if let Status::Waived(reason) = &self.status {
+            Some(reason)
+        } else {
+            None
+        }
     }
 
     /// Lower is worse. What may really destroy running work comes before all else.
     fn rank(&self) -> (bool, bool, bool, Kind) {
         let finding = &self.finding;
-        (!self.fails(), self.waiver().is_some(), !finding.is_teardown || finding.kind == Kind::Spurious, finding.kind)
+        (
+            !self.fails(),
+            self.waiver().is_some(),
+            !finding.is_teardown || finding.kind == Kind::Spurious,
+            finding.kind,
+        )
     }
 }
 
@@ -105,7 +114,14 @@ impl Report {
         fn family(entry: &Entry) -> ((usize, usize), &str, bool) {
             let finding = &entry.finding;
             let stands_apart = !finding.kind.is_verdict() && !entry.fails();
-            (entry.plan.number, finding.follows.as_ref().map_or(&finding.address, |follows| &follows.first), stands_apart)
+            (
+                entry.plan.number,
+                finding
+                    .follows
+                    .as_ref()
+                    .map_or(&finding.address, |follows| &follows.first),
+                stands_apart,
+            )
         }
         let (mut families, mut numbers) = (Vec::new(), HashMap::default());
         let mut keys = Vec::with_capacity(self.entries.len());
@@ -118,13 +134,26 @@ impl Report {
             let finding = &entry.finding;
             keys.push((
                 number,
-                (finding.follows.is_some(), finding.address.as_str(), !finding.kind.is_verdict(), entry.rank(), at),
+                (
+                    finding.follows.is_some(),
+                    finding.address.as_str(),
+                    !finding.kind.is_verdict(),
+                    entry.rank(),
+                    at,
+                ),
             ));
         }
-        keys.sort_by(|a, b| if a.0 == b.0 { a.1.cmp(&b.1) } else { families[a.0].cmp(&families[b.0]) });
+        keys.sort_by(|a, b| {
+            if a.0 == b.0 {
+                a.1.cmp(&b.1)
+            } else {
+                families[a.0].cmp(&families[b.0])
+            }
+        });
         let order: Vec<usize> = keys.iter().map(|key| key.1.4).collect();
         let mut entries: Vec<_> = self.entries.drain(..).map(Some).collect();
-        self.entries.extend(order.into_iter().filter_map(|at| entries[at].take()));
+        self.entries
+            .extend(order.into_iter().filter_map(|at| entries[at].take()));
     }
 
     pub fn passed(&self) -> bool {
@@ -133,27 +162,48 @@ impl Report {
 
     fn counts(&self) -> BTreeMap<Kind, usize> {
         let mut counts = BTreeMap::new();
-        self.entries.iter().for_each(|entry| *counts.entry(entry.finding.kind).or_default() += 1);
+        self.entries
+            .iter()
+            .for_each(|entry| *counts.entry(entry.finding.kind).or_default() += 1);
         counts
     }
 
     fn waived(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.waiver().is_some()).count()
+        self.entries
+            .iter()
+            .filter(|entry| entry.waiver().is_some())
+            .count()
     }
 
     fn failed_on(&self) -> Vec<&'static str> {
         let fired = |trigger: &Trigger| {
-            self.entries.iter().any(|entry| matches!(&entry.status, Status::Fails(fired) if fired.contains(trigger)))
+            self.entries.iter().any(
+                |entry| matches!(&entry.status, Status::Fails(fired) if fired.contains(trigger)),
+            )
         };
         Trigger::all().filter(fired).map(Trigger::name).collect()
     }
 
     /// Such as `1 spurious, 1 real in 2 plans (1 waived).`
     fn totals(&self) -> String {
-        let counts: Vec<_> = self.counts().iter().map(|(kind, number)| format!("{number} {}", kind.name())).collect();
-        let found = if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") };
-        let waived = Some(self.waived()).filter(|number| *number > 0).map(|number| format!(" ({number} waived)"));
-        format!("{found} in {}{}.", count(self.plans, "plan"), waived.unwrap_or_default())
+        let counts: Vec<_> = self
+            .counts()
+            .iter()
+            .map(|(kind, number)| format!("{number} {}", kind.name()))
+            .collect();
+        let found = if counts.is_empty() {
+            "No findings".to_owned()
+        } else {
+            counts.join(", ")
+        };
+        let waived = Some(self.waived())
+            .filter(|number| *number > 0)
+            .map(|number| format!(" ({number} waived)"));
+        format!(
+            "{found} in {}{}.",
+            count(self.plans, "plan"),
+            waived.unwrap_or_default()
+        )
     }
 
     /// Several plans need their names beside each finding.
@@ -163,9 +213,16 @@ impl Report {
 
     /// Errors and warnings, for standard error.
     pub fn diagnostics(&self) -> String {
-        let errors = self.problems.iter().map(|problem| format!("error: {}: {}", problem.input, problem.message));
+        let errors = self
+            .problems
+            .iter()
+            .map(|problem| format!("error: {}: {}", problem.input, problem.message));
         errors
-            .chain(self.warnings.iter().map(|warning| format!("warning: {warning}")))
+            .chain(
+                self.warnings
+                    .iter()
+                    .map(|warning| format!("warning: {warning}")),
+            )
             .map(|line| text::diagnostic(&line))
             .collect()
     }

@@ -13,8 +13,18 @@ pub fn render(report: &Report) -> String {
     let items = items(report);
     let rules: BTreeMap<_, _> = items.iter().map(|item| (item.check, item)).collect();
     let notification = |level: &str, text: &str| json!({"level": level, "message": {"text": text}});
-    let errors = report.problems.iter().map(|problem| notification("error", &problem.sentence()));
-    let notifications: Vec<_> = errors.chain(report.warnings.iter().map(|warning| notification("warning", warning))).collect();
+    let errors = report
+        .problems
+        .iter()
+        .map(|problem| notification("error", &problem.sentence()));
+    let notifications: Vec<_> = errors
+        .chain(
+            report
+                .warnings
+                .iter()
+                .map(|warning| notification("warning", warning)),
+        )
+        .collect();
     let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -23,13 +33,20 @@ pub fn render(report: &Report) -> String {
             "invocations": [{"executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": notifications}],
         }],
     });
-    log["runs"][0]["results"] = crate::parallel::map(&items[..items.len().min(MOST_RESULTS)], 256, result).into();
+    log["runs"][0]["results"] =
+        crate::parallel::map(&items[..items.len().min(MOST_RESULTS)], 256, result).into();
     inert_json(serde_json::to_string(&log).expect("a log has only string keys"))
 }
 
 fn rule(item: &Item) -> Value {
-    let meaning = item.entry.map_or("The input could not be judged.", |entry| super::manual::meaning(entry.finding.kind));
-    let (short, full, help) = item.rule.map_or((meaning, meaning, meaning), |rule| (rule.summary, rule.reason, rule.fix));
+    let meaning = item
+        .entry
+        .map_or("The input could not be judged.", |entry| {
+            super::manual::meaning(entry.finding.kind)
+        });
+    let (short, full, help) = item.rule.map_or((meaning, meaning, meaning), |rule| {
+        (rule.summary, rule.reason, rule.fix)
+    });
     json!({"id": item.check, "shortDescription": {"text": short}, "fullDescription": {"text": full}, "help": {"text": help}})
 }
 
@@ -41,7 +58,8 @@ fn result(item: &Item) -> Value {
     };
     // In a SARIF message, `[text](target)` is a link.
     let text = item.message.replace("](", "]\\(");
-    let region = json!({"startLine": item.line, "startColumn": 1, "endLine": item.line, "endColumn": 2});
+    let region =
+        json!({"startLine": item.line, "startColumn": 1, "endLine": item.line, "endColumn": 2});
     let mut result = json!({
         "ruleId": item.check,
         "level": level,

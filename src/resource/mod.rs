@@ -35,8 +35,16 @@ impl<'a> Context<'a> {
         let variables = plan.variables();
         Self {
             sensitive_variables: Known::of([&variables]),
-            versions: plan.configuration.as_ref().map_or(Versions::ANY, Configuration::aws_versions),
-            drift: plan.drift().iter().filter(|drift| drift.deposed.is_none()).map(|drift| (&*drift.address, drift)).collect(),
+            versions: plan
+                .configuration
+                .as_ref()
+                .map_or(Versions::ANY, Configuration::aws_versions),
+            drift: plan
+                .drift()
+                .iter()
+                .filter(|drift| drift.deposed.is_none())
+                .map(|drift| (&*drift.address, drift))
+                .collect(),
             plan,
             source,
             verbose,
@@ -47,13 +55,23 @@ impl<'a> Context<'a> {
 
     /// For text that belongs to no resource with rules.
     pub fn secrets(&self) -> Secrets<'_> {
-        Secrets { names: self.names, known: [&self.sensitive_variables; 2] }
+        Secrets {
+            names: self.names,
+            known: [&self.sensitive_variables; 2],
+        }
     }
 
-    fn read(&self, raw: Option<&RawValue>, unknown: &Value, sensitive: &[Value]) -> serde_json::Result<Value> {
+    fn read(
+        &self,
+        raw: Option<&RawValue>,
+        unknown: &Value,
+        sensitive: &[Value],
+    ) -> serde_json::Result<Value> {
         let mut value = Value::parse(raw)?;
         value.apply_unknown(unknown);
-        sensitive.iter().for_each(|mask| value.apply_sensitive(mask));
+        sensitive
+            .iter()
+            .for_each(|mask| value.apply_sensitive(mask));
         // The provider copies `tags` without their marks.
         if value.get("tags").holds_secret() {
             value.apply_sensitive(&Value::object(vec![("tags_all".into(), true.into())]));
@@ -88,7 +106,11 @@ pub struct Resource<'a> {
 }
 
 impl<'a> Resource<'a> {
-    pub fn new(context: &'a Context<'a>, change: &'a ResourceChange<'a>, action: Action) -> serde_json::Result<Self> {
+    pub fn new(
+        context: &'a Context<'a>,
+        change: &'a ResourceChange<'a>,
+        action: Action,
+    ) -> serde_json::Result<Self> {
         Self::between(context, change, change, action)
     }
 
@@ -100,8 +122,15 @@ impl<'a> Resource<'a> {
         action: Action,
     ) -> serde_json::Result<Self> {
         // A value that either side marks is hidden on both.
-        let sensitive = [Value::parse_mask(old.change.before_sensitive)?, Value::parse_mask(change.change.after_sensitive)?];
-        let after = Rc::new(context.read(change.change.after, &Value::parse_mask(change.change.after_unknown)?, &sensitive)?);
+        let sensitive = [
+            Value::parse_mask(old.change.before_sensitive)?,
+            Value::parse_mask(change.change.after_sensitive)?,
+        ];
+        let after = Rc::new(context.read(
+            change.change.after,
+            &Value::parse_mask(change.change.after_unknown)?,
+            &sensitive,
+        )?);
         Ok(Self {
             before: if action == Action::NoOp {
                 after.clone()
@@ -122,15 +151,20 @@ impl<'a> Resource<'a> {
     /// An attribute as it was before this plan's refresh, where `resource_drift` has the resource.
     pub fn last_applied(&self, attribute: &str) -> Option<Value> {
         let drift = &self.context.drift.get(self.address.text)?.change;
-        let mut value = Value::parse_member(drift.before, attribute).ok().filter(|value| !value.is_absent())?;
-        let mask = drift.before_sensitive.filter(|mask| mask.get().contains("true"));
+        let mut value = Value::parse_member(drift.before, attribute)
+            .ok()
+            .filter(|value| !value.is_absent())?;
+        let mask = drift
+            .before_sensitive
+            .filter(|mask| mask.get().contains("true"));
         value.apply_sensitive(&Value::parse_member(mask, attribute).ok()?);
         Some(self.marked_like(attribute, value))
     }
 
     pub fn only_changes(&self, attributes: &[&str]) -> bool {
-        side_by_side(&self.before, &self.after)
-            .all(|(name, old, new)| old == new || (old.is_zero() && new.is_zero()) || attributes.contains(&name))
+        side_by_side(&self.before, &self.after).all(|(name, old, new)| {
+            old == new || (old.is_zero() && new.is_zero()) || attributes.contains(&name)
+        })
     }
 
     pub fn versions(&self) -> Versions {
@@ -138,26 +172,45 @@ impl<'a> Resource<'a> {
         if !self.after.get("region").is_absent() {
             versions = versions.constrained(">= 6.0"); // the version that gave every resource this argument
         }
-        self.context.source.locked_version(&self.address).map_or(versions, |version| versions.locked(version))
+        self.context
+            .source
+            .locked_version(&self.address)
+            .map_or(versions, |version| versions.locked(version))
     }
 
     pub fn declared(&self) -> Option<&Declared> {
-        self.declared.get_or_init(|| self.context.source.declared(&self.address)).as_ref()
+        self.declared
+            .get_or_init(|| self.context.source.declared(&self.address))
+            .as_ref()
     }
 
     /// Whether the source shows `ignore_changes` on the attribute, or on a part of it.
     pub fn ignores(&self, attribute: &str) -> bool {
-        self.declared().is_some_and(|declared| declared.ignores(attribute))
+        self.declared()
+            .is_some_and(|declared| declared.ignores(attribute))
     }
 
     /// The outermost module around the resource whose source the user cannot edit.
     pub fn remote_module(&self) -> Option<&str> {
-        let calls = self.context.plan.configuration.as_ref()?.calls(&self.address.module_names());
-        Some(self.address.module_at(calls.iter().position(|call| !call.is_local())? + 1))
+        let calls = self
+            .context
+            .plan
+            .configuration
+            .as_ref()?
+            .calls(&self.address.module_names());
+        Some(
+            self.address
+                .module_at(calls.iter().position(|call| !call.is_local())? + 1),
+        )
     }
 
     pub fn secrets(&self) -> Secrets<'_> {
-        let own = self.secrets.get_or_init(|| Known::of([&*self.before, &*self.after]));
-        Secrets { names: self.context.names, known: [&self.context.sensitive_variables, own] }
+        let own = self
+            .secrets
+            .get_or_init(|| Known::of([&*self.before, &*self.after]));
+        Secrets {
+            names: self.context.names,
+            known: [&self.context.sensitive_variables, own],
+        }
     }
 }

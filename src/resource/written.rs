@@ -8,12 +8,21 @@ use crate::secrets::mark_telling;
 
 impl Resource<'_> {
     fn block(&self) -> Option<&Block<'_>> {
-        self.context.plan.configuration.as_ref()?.block(&self.address)
+        self.context
+            .plan
+            .configuration
+            .as_ref()?
+            .block(&self.address)
     }
 
     /// From the plan's `configuration`: absent if it is unset or a `dynamic` block, unknown where it is not constant.
     pub fn configured(&self, attribute: &str) -> Value {
-        self.marked_like(attribute, self.block().map_or(ABSENT.clone(), |block| constants(&block.expressions.member(attribute))))
+        self.marked_like(
+            attribute,
+            self.block().map_or(ABSENT.clone(), |block| {
+                constants(&block.expressions.member(attribute))
+            }),
+        )
     }
 
     /// From the `.tf` file, if that was found.
@@ -43,8 +52,13 @@ impl Resource<'_> {
         let value = match listed.as_slice() {
             [only] => self.part_of_argument(variable(only)?, |argument| argument),
             [field, "each.value"] => {
-                let (field, key) = (field.strip_prefix("each.value.")?, self.address.string_key()?);
-                let maps = references(block.for_each_expression.get()).into_iter().filter_map(variable);
+                let (field, key) = (
+                    field.strip_prefix("each.value.")?,
+                    self.address.string_key()?,
+                );
+                let maps = references(block.for_each_expression.get())
+                    .into_iter()
+                    .filter_map(variable);
                 maps.map(|map| self.part_of_argument(map, |map| map.get(&key).get(field)))
                     .find(|value| value.as_str().is_some())?
             }
@@ -55,7 +69,13 @@ impl Resource<'_> {
 
     /// Follows a variable out through calls that pass it on, to a constant, a root variable or a literal in the source.
     fn part_of_argument(&self, name: &str, part: impl Fn(&Value) -> &Value) -> Value {
-        let calls = self.context.plan.configuration.as_ref().map(|c| c.calls(&self.address.module_names())).unwrap_or_default();
+        let calls = self
+            .context
+            .plan
+            .configuration
+            .as_ref()
+            .map(|c| c.calls(&self.address.module_names()))
+            .unwrap_or_default();
         let mut outer_name = name;
         for call in calls.iter().rev() {
             let expression = call.expressions.get().get(outer_name);
@@ -64,7 +84,14 @@ impl Resource<'_> {
             }
             match references(expression).as_slice() {
                 [only] if let Some(passed_on) = variable(only) => outer_name = passed_on,
-                _ => return self.context.source.with_arguments(&self.address, |arguments| part(arguments.get(name)).clone()),
+                _ => {
+                    return self
+                        .context
+                        .source
+                        .with_arguments(&self.address, |arguments| {
+                            part(arguments.get(name)).clone()
+                        });
+                }
             }
         }
         part(self.context.variables.get(outer_name)).clone()

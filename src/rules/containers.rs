@@ -7,7 +7,10 @@ use crate::compare::{EVERY_VERSION, Rule, Site, digest, rules};
 use crate::plan::value::Value;
 use foldhash::HashSet;
 
-pub fn object(plain_keys: &'static str, described: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+pub fn object(
+    plain_keys: &'static str,
+    described: impl IntoIterator<Item = (&'static str, Shape)>,
+) -> Shape {
     object_without(&[], plain_keys, described)
 }
 
@@ -17,7 +20,16 @@ pub fn object_without(
     plain_keys: &'static str,
     described: impl IntoIterator<Item = (&'static str, Shape)>,
 ) -> Shape {
-    api(Api { case: &KEY_CASE, closed: false, case_recurs: false, misplaced }, plain_keys, described)
+    api(
+        Api {
+            case: &KEY_CASE,
+            closed: false,
+            case_recurs: false,
+            misplaced,
+        },
+        plain_keys,
+        described,
+    )
 }
 
 pub fn strings() -> Shape {
@@ -26,12 +38,16 @@ pub fn strings() -> Shape {
 
 /// Members are told apart by `key`, and their order is free.
 pub fn named(key: &'static str, member: Shape) -> Shape {
-    keyed(key, member).reordered(&NAMED_ORDER).empty_is_absent(&EMPTY)
+    keyed(key, member)
+        .reordered(&NAMED_ORDER)
+        .empty_is_absent(&EMPTY)
 }
 
 /// Members are told apart by `key`, and their order may matter.
 pub fn listed(key: &'static str, member: Shape) -> Shape {
-    loosely_keyed(key, member).reordered(&ORDER_UNSTATED).empty_is_absent(&EMPTY)
+    loosely_keyed(key, member)
+        .reordered(&ORDER_UNSTATED)
+        .empty_is_absent(&EMPTY)
 }
 
 pub fn default(value: impl Into<Value>) -> Shape {
@@ -43,13 +59,19 @@ pub fn likely_default(value: impl Into<Value>) -> Shape {
 }
 
 pub fn environment(variable: Shape) -> Shape {
-    keyed("name", variable).reordered(&ENVIRONMENT_ORDER).empty_is_absent(&EMPTY).repeats(unknown_if_one_stays)
+    keyed("name", variable)
+        .reordered(&ENVIRONMENT_ORDER)
+        .empty_is_absent(&EMPTY)
+        .repeats(unknown_if_one_stays)
 }
 
 /// Which of several values wins is not documented, so the one that both sides have may be it.
 pub fn unknown_if_one_stays(before: &[&Value], after: &[&Value]) -> Option<&'static Rule> {
     let old: HashSet<_> = before.iter().copied().map(digest).collect();
-    after.iter().any(|member| old.contains(&digest(member))).then_some(&MEMBER_REPEATED)
+    after
+        .iter()
+        .any(|member| old.contains(&digest(member)))
+        .then_some(&MEMBER_REPEATED)
 }
 
 pub fn secret() -> Shape {
@@ -65,36 +87,76 @@ pub fn mount_point() -> Shape {
 }
 
 pub fn firelens() -> Shape {
-    object("type", [("options", map(plain()).empty_is_absent(&EMPTY_KEPT))])
+    object(
+        "type",
+        [("options", map(plain()).empty_is_absent(&EMPTY_KEPT))],
+    )
 }
 
 /// `empty` is the rule for the lists inside, which the provider forgives in some documents only.
 pub fn log_configuration(empty: &'static Rule) -> Shape {
     const OPTIONS: &str = "mode max-buffer-size awslogs-group awslogs-region awslogs-stream-prefix awslogs-create-group";
-    let described =
-        [("options", map(plain()).empty_is_absent(empty)), ("secretOptions", named("name", secret()).empty_is_absent(empty))];
+    let described = [
+        ("options", map(plain()).empty_is_absent(empty)),
+        (
+            "secretOptions",
+            named("name", secret()).empty_is_absent(empty),
+        ),
+    ];
     object_without(&[(OPTIONS, "inside `options`")], "logDriver", described)
 }
 
-pub fn linux_parameters(empty: &'static Rule, misplaced: &'static [(&'static str, &'static str)], more: Fields) -> Shape {
-    let is_host_path = |site: &Site| site.lone().is_some_and(|(path, device)| path == device.field("hostPath"));
+pub fn linux_parameters(
+    empty: &'static Rule,
+    misplaced: &'static [(&'static str, &'static str)],
+    more: Fields,
+) -> Shape {
+    let is_host_path = |site: &Site| {
+        site.lone()
+            .is_some_and(|(path, device)| path == device.field("hostPath"))
+    };
     let are_all = |site: &Site| {
         site.lone().is_some_and(|(given, _)| {
-            ["READ", "WRITE", "MKNOD"]
-                .iter()
-                .all(|all| given.items().iter().any(|one| one.as_str().is_some_and(|one| one.eq_ignore_ascii_case(all))))
+            ["READ", "WRITE", "MKNOD"].iter().all(|all| {
+                given.items().iter().any(|one| {
+                    one.as_str()
+                        .is_some_and(|one| one.eq_ignore_ascii_case(all))
+                })
+            })
         })
     };
-    let permissions = set().reordered(&ORDER_UNSTATED).empty_is_absent(empty).when(&DEFAULT, are_all);
-    let device = object("hostPath", [("containerPath", plain().when(&DEFAULT, is_host_path)), ("permissions", permissions)]);
-    let tmpfs = object("containerPath size", [("mountOptions", set().reordered(&ORDER_UNSTATED).empty_is_absent(empty))]);
+    let permissions = set()
+        .reordered(&ORDER_UNSTATED)
+        .empty_is_absent(empty)
+        .when(&DEFAULT, are_all);
+    let device = object(
+        "hostPath",
+        [
+            ("containerPath", plain().when(&DEFAULT, is_host_path)),
+            ("permissions", permissions),
+        ],
+    );
+    let tmpfs = object(
+        "containerPath size",
+        [(
+            "mountOptions",
+            set().reordered(&ORDER_UNSTATED).empty_is_absent(empty),
+        )],
+    );
     let described = [
         ("devices", listed("hostPath", device).empty_is_absent(empty)),
-        ("tmpfs", listed("containerPath", tmpfs).empty_is_absent(empty)),
+        (
+            "tmpfs",
+            listed("containerPath", tmpfs).empty_is_absent(empty),
+        ),
         ("initProcessEnabled", likely_default(false)),
     ];
-    object_without(misplaced, "sharedMemorySize maxSwap swappiness", described.into_iter().chain(more))
-        .empty_is_absent(&LIKELY_DEFAULT)
+    object_without(
+        misplaced,
+        "sharedMemorySize maxSwap swappiness",
+        described.into_iter().chain(more),
+    )
+    .empty_is_absent(&LIKELY_DEFAULT)
 }
 
 rules! {

@@ -20,8 +20,13 @@ pub struct Command<'a> {
 
 impl<'a> Command<'a> {
     pub fn new(names: &'a Names, mentions: impl Fn(&str) -> bool) -> Self {
-        let options = PASSWORD_OPTIONS.iter().filter(|(program, option)| mentions(option) && mentions(program));
-        Self { names, password_options: options.map(|(_, option)| *option).collect() }
+        let options = PASSWORD_OPTIONS
+            .iter()
+            .filter(|(program, option)| mentions(option) && mentions(program));
+        Self {
+            names,
+            password_options: options.map(|(_, option)| *option).collect(),
+        }
     }
 
     /// `--password`, or a setting such as `aws_secret_access_key`, but not a script such as `rotate_password.py`.
@@ -30,17 +35,24 @@ impl<'a> Command<'a> {
             return false;
         }
         if argument.starts_with('-') {
-            return self.password_options.contains(&argument) || self.names.is_telling(argument.trim_start_matches('-'));
+            return self.password_options.contains(&argument)
+                || self.names.is_telling(argument.trim_start_matches('-'));
         }
-        argument.rsplit_once(['_', '.']).is_some_and(|(_, last)| self.names.is_telling(last) && self.names.is_telling(argument))
+        argument
+            .rsplit_once(['_', '.'])
+            .is_some_and(|(_, last)| self.names.is_telling(last) && self.names.is_telling(argument))
     }
 
     /// Where the secret starts in `-pSECRET` or `--user=name:SECRET`.
     pub fn attached_secret(&self, argument: &str) -> Option<usize> {
         self.password_options.iter().find_map(|option| {
             let rest = argument.strip_prefix(option)?;
-            let value = rest.strip_prefix('=').or((option.len() == 2).then_some(rest))?;
-            value.starts_with(|c: char| !c.is_whitespace()).then_some(argument.len() - value.len())
+            let value = rest
+                .strip_prefix('=')
+                .or((option.len() == 2).then_some(rest))?;
+            value
+                .starts_with(|c: char| !c.is_whitespace())
+                .then_some(argument.len() - value.len())
         })
     }
 }

@@ -12,11 +12,19 @@ pub fn mark_telling(value: &mut Value, names: &Names) {
     match &mut value.data {
         Data::Object(entries) => {
             // `{name = "DB_PASSWORD", value = …}`, in which `value` may be misspelt.
-            let names_a_secret =
-                entries.iter().any(|(key, name)| is_label(key) && name.as_str().is_some_and(|name| names.is_telling(name)));
+            let names_a_secret = entries.iter().any(|(key, name)| {
+                is_label(key) && name.as_str().is_some_and(|name| names.is_telling(name))
+            });
             for (key, inner) in entries.iter_mut().filter(|entry| !entry.1.is_zero()) {
-                let points = || inner.scalar().is_none() && POINTERS.split(' ').any(|name| name.eq_ignore_ascii_case(key));
-                if (names_a_secret && is_value(key, inner)) || (!inner.is_true() && names.is_telling(key) && !points()) {
+                let points = || {
+                    inner.scalar().is_none()
+                        && POINTERS
+                            .split(' ')
+                            .any(|name| name.eq_ignore_ascii_case(key))
+                };
+                if (names_a_secret && is_value(key, inner))
+                    || (!inner.is_true() && names.is_telling(key) && !points())
+                {
                     inner.mark_secret();
                 } else {
                     mark_telling(inner, names);
@@ -24,11 +32,17 @@ pub fn mark_telling(value: &mut Value, names: &Names) {
             }
         }
         Data::List(items) => {
-            let command = Command::new(names, |part| items.iter().filter_map(Value::as_str).any(|text| text.contains(part)));
+            let command = Command::new(names, |part| {
+                items
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .any(|text| text.contains(part))
+            });
             let mut follows_name = false;
             for item in items {
                 let text = item.as_str().unwrap_or_default();
-                if std::mem::replace(&mut follows_name, command.precedes_secret(text)) || command.attached_secret(text).is_some()
+                if std::mem::replace(&mut follows_name, command.precedes_secret(text))
+                    || command.attached_secret(text).is_some()
                 {
                     item.mark_secret();
                 } else {
@@ -48,6 +62,11 @@ fn is_label(key: &str) -> bool {
 /// `valueFrom` should hold an ARN, but people do paste the secret itself there.
 fn is_value(key: &str, value: &Value) -> bool {
     let is_pointer = key.eq_ignore_ascii_case("valueFrom")
-        && value.as_str().is_some_and(|text| text.starts_with("arn:") || text.starts_with('/'));
-    key.trim_start().starts_with(['v', 'V']) && !key.starts_with("vol") && !is_pointer && value.scalar().is_some()
+        && value
+            .as_str()
+            .is_some_and(|text| text.starts_with("arn:") || text.starts_with('/'));
+    key.trim_start().starts_with(['v', 'V'])
+        && !key.starts_with("vol")
+        && !is_pointer
+        && value.scalar().is_some()
 }

@@ -36,29 +36,65 @@ pub struct Known {
 impl Known {
     pub fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
         let mut texts = Vec::new();
-        values.into_iter().for_each(|value| collect(value, 1, &mut texts));
-        let (short, long): (Vec<&str>, Vec<&str>) = texts.into_iter().partition(|text| text.len() < SHORTEST_INSIDE_TEXT);
-        let starts = long.iter().map(|text| &text[..text.floor_char_boundary(LONGEST_PATTERN)]);
+        values
+            .into_iter()
+            .for_each(|value| collect(value, 1, &mut texts));
+        let (short, long): (Vec<&str>, Vec<&str>) = texts
+            .into_iter()
+            .partition(|text| text.len() < SHORTEST_INSIDE_TEXT);
+        let starts = long
+            .iter()
+            .map(|text| &text[..text.floor_char_boundary(LONGEST_PATTERN)]);
         let build = || {
             let mut builder = AhoCorasick::builder();
-            builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(1).prefilter(false);
-            builder.build(starts).expect("a plan within the size limit has too few patterns to overflow")
+            builder
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .dense_depth(1)
+                .prefilter(false);
+            builder
+                .build(starts)
+                .expect("a plan within the size limit has too few patterns to overflow")
         };
-        Self { short: short.into_iter().map(Str::from).collect(), patterns: (!long.is_empty()).then(build) }
+        Self {
+            short: short.into_iter().map(Str::from).collect(),
+            patterns: (!long.is_empty()).then(build),
+        }
     }
 
     fn is_in(&self, text: &str) -> bool {
-        self.short.contains(text) || self.patterns.as_ref().is_some_and(|patterns| patterns.is_match(text))
+        self.short.contains(text)
+            || self
+                .patterns
+                .as_ref()
+                .is_some_and(|patterns| patterns.is_match(text))
     }
 }
 
 fn collect<'a>(value: &'a Value, shortest: usize, texts: &mut Vec<&'a str>) {
     if let Some(root) = value.document() {
-        return collect(root, if value.secret { SHORTEST_IN_MARKED_DOCUMENT } else { SHORTEST_IN_DOCUMENT }, texts);
+        return collect(
+            root,
+            if value.secret {
+                SHORTEST_IN_MARKED_DOCUMENT
+            } else {
+                SHORTEST_IN_DOCUMENT
+            },
+            texts,
+        );
     }
-    let shortest_here = if value.as_str().is_some() { shortest } else { SHORTEST_IN_DOCUMENT };
-    texts.extend(value.scalar().filter(|text| value.secret && text.len() >= shortest_here));
-    value.children().for_each(|child| collect(child, shortest, texts));
+    let shortest_here = if value.as_str().is_some() {
+        shortest
+    } else {
+        SHORTEST_IN_DOCUMENT
+    };
+    texts.extend(
+        value
+            .scalar()
+            .filter(|text| value.secret && text.len() >= shortest_here),
+    );
+    value
+        .children()
+        .for_each(|child| collect(child, shortest, texts));
 }
 
 #[derive(Clone, Copy)]
@@ -71,13 +107,22 @@ pub struct Secrets<'a> {
 impl Secrets<'_> {
     pub fn redact(&self, value: &Value) -> Redacted {
         let mut is_whole = true;
-        Redacted { value: self.copy(value, &mut is_whole), is_whole, is_document: value.document().is_some() && !value.secret }
+        Redacted {
+            value: self.copy(value, &mut is_whole),
+            is_whole,
+            is_document: value.document().is_some() && !value.secret,
+        }
     }
 
     /// A value for a sentence.
     pub fn quote(&self, value: &Value) -> String {
         let redacted = self.redact(value);
-        prose::code(prose::shorten(redacted.as_str().map_or_else(|| redacted.to_string(), str::to_owned), 100))
+        prose::code(prose::shorten(
+            redacted
+                .as_str()
+                .map_or_else(|| redacted.to_string(), str::to_owned),
+            100,
+        ))
     }
 
     /// Whether a map key or a member's name can be shown.
@@ -110,16 +155,22 @@ impl Secrets<'_> {
             Data::Text(text) | Data::Number(text) | Data::Phrase(text) if self.is_copy(text) => {
                 instead(Data::Phrase(SENSITIVE.into()))
             }
-            Data::Text(text) => {
-                inline::hide(text, self.names).map_or_else(|| value.data.clone(), |shown| instead(Data::Text(shown.into())))
+            Data::Text(text) => inline::hide(text, self.names).map_or_else(
+                || value.data.clone(),
+                |shown| instead(Data::Text(shown.into())),
+            ),
+            Data::List(items) => {
+                Data::List(items.iter().map(|item| self.copy(item, is_whole)).collect())
             }
-            Data::List(items) => Data::List(items.iter().map(|item| self.copy(item, is_whole)).collect()),
             Data::Object(entries) if entries.iter().any(|entry| !self.is_harmless(&entry.0)) => {
                 instead(Data::Phrase(SENSITIVE.into()))
             }
-            Data::Object(entries) => {
-                Data::Object(entries.iter().map(|(key, inner)| (key.clone(), self.copy(inner, is_whole))).collect())
-            }
+            Data::Object(entries) => Data::Object(
+                entries
+                    .iter()
+                    .map(|(key, inner)| (key.clone(), self.copy(inner, is_whole)))
+                    .collect(),
+            ),
             Data::Bool(_) | Data::Number(_) | Data::Phrase(_) => value.data.clone(),
         })
     }

@@ -29,7 +29,9 @@ const TELLING_ENDS: &[&str] = &[
     "authorization",
     "connectionstring",
 ];
-const TELLING_WORDS: &[&str] = &["pass", "pwd", "pw", "creds", "dsn", "pat", "jwt", "webhook", "cookie", "salt", "bearer"];
+const TELLING_WORDS: &[&str] = &[
+    "pass", "pwd", "pw", "creds", "dsn", "pat", "jwt", "webhook", "cookie", "salt", "bearer",
+];
 /// These tell only at the end: `REDIS_AUTH`, but not `auth.mode`.
 const TELLING_LAST: &[&str] = &["auth", "sig", "signature"];
 /// A name that ends in one of these is about a secret, and does not hold it.
@@ -91,12 +93,24 @@ const SECRET_KEYS: &[&str] = &["access", "api", "private", "account", "auth", "s
 
 impl Names {
     pub fn new(hide: &[String], show: &[String]) -> Self {
-        let lower = |patterns: &[String]| patterns.iter().map(|pattern| pattern.to_lowercase()).collect();
-        Self { hide: lower(hide), show: lower(show) }
+        let lower = |patterns: &[String]| {
+            patterns
+                .iter()
+                .map(|pattern| pattern.to_lowercase())
+                .collect()
+        };
+        Self {
+            hide: lower(hide),
+            show: lower(show),
+        }
     }
 
     pub fn is_telling(&self, name: &str) -> bool {
-        let listed = |patterns: &[String]| patterns.iter().any(|pattern| wildcard::matches(pattern, &name.to_lowercase()));
+        let listed = |patterns: &[String]| {
+            patterns
+                .iter()
+                .any(|pattern| wildcard::matches(pattern, &name.to_lowercase()))
+        };
         listed(&self.hide) || (tells_remembered(name) && !listed(&self.show))
     }
 }
@@ -104,13 +118,19 @@ impl Names {
 /// Nearly all names are the same few attributes, over and over.
 fn tells_remembered(name: &str) -> bool {
     thread_local!(static SEEN: RefCell<foldhash::HashMap<Str, bool>> = RefCell::default());
-    SEEN.with_borrow_mut(|seen| seen.get(name).copied().unwrap_or_else(|| *seen.entry(name.into()).or_insert(tells(name))))
+    SEEN.with_borrow_mut(|seen| {
+        seen.get(name)
+            .copied()
+            .unwrap_or_else(|| *seen.entry(name.into()).or_insert(tells(name)))
+    })
 }
 
 fn tells(name: &str) -> bool {
     let words = words(name);
     let words: Vec<&str> = words.split(' ').filter(|word| !word.is_empty()).collect();
-    let Some((last, earlier)) = words.split_last() else { return false };
+    let Some((last, earlier)) = words.split_last() else {
+        return false;
+    };
     if HARMLESS_LAST.contains(last) {
         return false;
     }
@@ -125,7 +145,10 @@ fn tells(name: &str) -> bool {
     words.iter().any(word_tells)
         || words.windows(2).any(pair_tells)
         || TELLING_LAST.contains(last)
-        || (*last == "key" && earlier.last().is_none_or(|kind| !HARMLESS_KEYS.contains(kind)))
+        || (*last == "key"
+            && earlier
+                .last()
+                .is_none_or(|kind| !HARMLESS_KEYS.contains(kind)))
 }
 
 /// Lower case, with a space at each separator and at each hump of camel case.
@@ -134,10 +157,16 @@ fn words(name: &str) -> String {
     let mut words = String::with_capacity(name.len() + 8);
     for (at, byte) in bytes.iter().enumerate() {
         let after_lower = at > 0 && !bytes[at - 1].is_ascii_uppercase();
-        if byte.is_ascii_uppercase() && (after_lower || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase)) {
+        if byte.is_ascii_uppercase()
+            && (after_lower || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase))
+        {
             words.push(' ');
         }
-        words.push(if byte.is_ascii_alphanumeric() { byte.to_ascii_lowercase().into() } else { ' ' });
+        words.push(if byte.is_ascii_alphanumeric() {
+            byte.to_ascii_lowercase().into()
+        } else {
+            ' '
+        });
     }
     words
 }

@@ -40,7 +40,9 @@ fn write_value(value: &Value, f: &mut Formatter) -> fmt::Result {
         Data::Absent | Data::Null | Data::Unknown => f.write_str("null"),
         Data::Bool(flag) => flag.fmt(f),
         Data::Number(text) | Data::Phrase(text) => f.write_str(text),
-        Data::Text(_) | Data::Document(_) => f.write_str(&quoted(value.as_str().unwrap_or_default())),
+        Data::Text(_) | Data::Document(_) => {
+            f.write_str(&quoted(value.as_str().unwrap_or_default()))
+        }
         Data::List(items) => {
             f.write_char('[')?;
             for (at, item) in items.iter().enumerate() {
@@ -51,8 +53,16 @@ fn write_value(value: &Value, f: &mut Formatter) -> fmt::Result {
         }
         Data::Object(entries) => {
             let mut opening = "{ ";
-            for (key, inner) in entries.iter().filter(|entry| !entry.1.is_unset() && entry.1 != Value::list([])) {
-                write!(f, "{}{} = ", std::mem::replace(&mut opening, ", "), object_key(key))?;
+            for (key, inner) in entries
+                .iter()
+                .filter(|entry| !entry.1.is_unset() && entry.1 != Value::list([]))
+            {
+                write!(
+                    f,
+                    "{}{} = ",
+                    std::mem::replace(&mut opening, ", "),
+                    object_key(key)
+                )?;
                 write_value(inner, f)?;
             }
             f.write_str(if opening == ", " { " }" } else { "{}" })
@@ -62,8 +72,14 @@ fn write_value(value: &Value, f: &mut Formatter) -> fmt::Result {
 
 pub fn object_key(key: &str) -> String {
     let is_identifier = key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    if is_identifier { key.to_owned() } else { quoted(key) }
+        && key
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    if is_identifier {
+        key.to_owned()
+    } else {
+        quoted(key)
+    }
 }
 
 /// Uses only the escapes that JSON and HCL share.
@@ -96,11 +112,16 @@ impl Serialize for Json<'_> {
         match &self.0.data {
             Data::Absent | Data::Null | Data::Unknown => serializer.serialize_unit(),
             Data::Bool(flag) => serializer.serialize_bool(*flag),
-            Data::Number(digits) => digits.parse::<serde_json::Number>().ok().serialize(serializer),
+            Data::Number(digits) => digits
+                .parse::<serde_json::Number>()
+                .ok()
+                .serialize(serializer),
             Data::Text(text) | Data::Phrase(text) => serializer.serialize_str(text),
             Data::Document(document) => serializer.serialize_str(&document.text),
             Data::List(items) => serializer.collect_seq(items.iter().map(Json)),
-            Data::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, Json(value)))),
+            Data::Object(entries) => {
+                serializer.collect_map(entries.iter().map(|(key, value)| (key, Json(value))))
+            }
         }
     }
 }

@@ -24,13 +24,24 @@ impl Declared {
     /// False where the block plainly is not the one that was planned.
     pub(super) fn agrees_with(&self, planned: &Block) -> bool {
         let expressions = planned.expressions.get();
-        let mut arguments = self.body().attributes().filter(|attribute| !META_ARGUMENTS.contains(&attribute.key.as_str()));
-        let is_written =
-            |name: &str| self.body().has_attribute(name) || self.body().blocks().any(|block| block_name(block) == name);
-        expressions.entries().iter().all(|entry| is_written(&entry.0))
+        let mut arguments = self
+            .body()
+            .attributes()
+            .filter(|attribute| !META_ARGUMENTS.contains(&attribute.key.as_str()));
+        let is_written = |name: &str| {
+            self.body().has_attribute(name)
+                || self.body().blocks().any(|block| block_name(block) == name)
+        };
+        expressions
+            .entries()
+            .iter()
+            .all(|entry| is_written(&entry.0))
             && arguments.all(|attribute| {
                 let expression = expressions.get(attribute.key.as_str());
-                let (written, constant) = (attribute.value.as_str(), expression.get("constant_value").as_str());
+                let (written, constant) = (
+                    attribute.value.as_str(),
+                    expression.get("constant_value").as_str(),
+                );
                 !expression.is_absent() && (written.is_none() || written == constant)
             })
     }
@@ -41,10 +52,19 @@ impl Declared {
 
     pub fn ignores(&self, name: &str) -> bool {
         let names_it = |item: &Expression| {
-            let first = item.as_traversal().map_or(item, |traversal| &traversal.expr);
-            first.as_variable().map(|variable| variable.as_str()).or(first.as_str()) == Some(name)
+            let first = item
+                .as_traversal()
+                .map_or(item, |traversal| &traversal.expr);
+            first
+                .as_variable()
+                .map(|variable| variable.as_str())
+                .or(first.as_str())
+                == Some(name)
         };
-        let mut ignored = self.body().get_blocks("lifecycle").filter_map(|block| block.body.get_attribute("ignore_changes"));
+        let mut ignored = self
+            .body()
+            .get_blocks("lifecycle")
+            .filter_map(|block| block.body.get_attribute("ignore_changes"));
         ignored.any(|ignored| match &ignored.value {
             Expression::Array(items) => items.iter().any(names_it),
             other => other.as_variable().is_some_and(|all| all.as_str() == "all"),
@@ -65,8 +85,16 @@ impl Declared {
             if blocks.next().is_some() {
                 break;
             }
-            body = &block.body.get_blocks("content").next().unwrap_or(block).body;
+            body = &block
+                .body
+                .get_blocks("content")
+                .next()
+                .unwrap_or(block)
+                .body;
         }
-        Location { file: declaration.file.clone(), line }
+        Location {
+            file: declaration.file.clone(),
+            line,
+        }
     }
 }

@@ -38,17 +38,34 @@ impl Declaration {
 
 impl Folder {
     pub fn read(path: &Path, warnings: &Warnings) -> Self {
-        let entries = std::fs::read_dir(path.join(".")).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| path.join(entry.file_name())).filter(|path| is_configuration(path)).collect();
+        let entries = std::fs::read_dir(path.join("."))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut paths: Vec<_> = entries
+            .map(|entry| path.join(entry.file_name()))
+            .filter(|path| is_configuration(path))
+            .collect();
         paths.sort();
-        let mut folder = Self { path: path.to_owned(), ..Self::default() };
+        let mut folder = Self {
+            path: path.to_owned(),
+            ..Self::default()
+        };
         for path in paths {
             match read_small(&path) {
                 Ok(text) => {
                     for name in text.lines().filter_map(declared_on) {
-                        folder.index.entry(name).or_default().push(folder.files.len());
+                        folder
+                            .index
+                            .entry(name)
+                            .or_default()
+                            .push(folder.files.len());
                     }
-                    folder.files.push(File { path, text, parsed: OnceLock::new() });
+                    folder.files.push(File {
+                        path,
+                        text,
+                        parsed: OnceLock::new(),
+                    });
                 }
                 Err(error) => warnings.skipped(&path, error),
             }
@@ -67,12 +84,17 @@ impl Folder {
     pub fn find(&self, name: &str, warnings: &Warnings) -> Option<Arc<Declaration>> {
         let declared_in = |at: &usize| {
             let file = &self.files[*at];
-            file.parsed.get_or_init(|| file.parse(warnings)).get(name).cloned()
+            file.parsed
+                .get_or_init(|| file.parse(warnings))
+                .get(name)
+                .cloned()
         };
         let mut found = self.index.get(name)?.iter().filter_map(declared_in);
         let first = found.next()?;
         // An override file or a `.tofu` twin declares it again, and neither block is then the whole truth.
-        found.all(|other| Arc::ptr_eq(&first, &other)).then_some(first)
+        found
+            .all(|other| Arc::ptr_eq(&first, &other))
+            .then_some(first)
     }
 }
 
@@ -80,29 +102,56 @@ impl File {
     fn parse(&self, warnings: &Warnings) -> HashMap<String, Arc<Declaration>> {
         let line_ends: Arc<[usize]> = memchr::memchr_iter(b'\n', self.text.as_bytes()).collect();
         let declare = |block: Block| {
-            let name = name_of(std::iter::once(block.ident.as_str()).chain(block.labels.iter().map(|label| label.as_str())))?;
-            Some((name, Arc::new(Declaration { file: self.path.clone(), block, line_ends: line_ends.clone() })))
+            let name = name_of(
+                std::iter::once(block.ident.as_str())
+                    .chain(block.labels.iter().map(|label| label.as_str())),
+            )?;
+            Some((
+                name,
+                Arc::new(Declaration {
+                    file: self.path.clone(),
+                    block,
+                    line_ends: line_ends.clone(),
+                }),
+            ))
         };
-        parse(&self.path, &self.text, warnings).into_blocks().filter_map(declare).collect()
+        parse(&self.path, &self.text, warnings)
+            .into_blocks()
+            .filter_map(declare)
+            .collect()
     }
 }
 
 pub fn parse(path: &Path, text: &str, warnings: &Warnings) -> Body {
     hcl_edit::parser::parse_body(text).unwrap_or_else(|error| {
         // The error's own display quotes the line, which may hold a secret.
-        warnings
-            .skipped(path, format_args!("line {} is not HCL that can be read ({})", error.location().line(), error.message()));
+        warnings.skipped(
+            path,
+            format_args!(
+                "line {} is not HCL that can be read ({})",
+                error.location().line(),
+                error.message()
+            ),
+        );
         Body::new()
     })
 }
 
 fn is_configuration(path: &Path) -> bool {
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && path.extension().is_some_and(|extension| extension == "tf" || extension == "tofu")
+    let is_hidden = path
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden
+        && path
+            .extension()
+            .is_some_and(|extension| extension == "tf" || extension == "tofu")
 }
 
 fn declared_on(line: &str) -> Option<String> {
-    name_of(line.split([' ', '\t', '"', '{']).filter(|word| !word.is_empty()))
+    name_of(
+        line.split([' ', '\t', '"', '{'])
+            .filter(|word| !word.is_empty()),
+    )
 }
 
 fn name_of<'a>(mut header: impl Iterator<Item = &'a str>) -> Option<String> {

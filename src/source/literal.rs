@@ -23,7 +23,14 @@ pub struct Literals<'a> {
 
 impl<'a> Literals<'a> {
     pub fn new(variables: &'a Value) -> Self {
-        Self { variables: Scope { name: "var", value: variables, outer: None }, copied: Cell::new(0) }
+        Self {
+            variables: Scope {
+                name: "var",
+                value: variables,
+                outer: None,
+            },
+            copied: Cell::new(0),
+        }
     }
 
     /// The attribute of that name, or the list of blocks of that name.
@@ -36,10 +43,22 @@ impl<'a> Literals<'a> {
     }
 
     fn body_in(&self, body: &Body, scope: &Scope) -> Value {
-        let attributes =
-            body.attributes().map(|attribute| (attribute.key.as_str().into(), self.expression(&attribute.value, scope)));
+        let attributes = body.attributes().map(|attribute| {
+            (
+                attribute.key.as_str().into(),
+                self.expression(&attribute.value, scope),
+            )
+        });
         let names = crate::prose::distinct(body.blocks().map(block_name));
-        Value::object(attributes.chain(names.into_iter().map(|name| (name.into(), self.member_in(body, name, scope)))).collect())
+        Value::object(
+            attributes
+                .chain(
+                    names
+                        .into_iter()
+                        .map(|name| (name.into(), self.member_in(body, name, scope))),
+                )
+                .collect(),
+        )
     }
 
     fn member_in(&self, body: &Body, name: &str, scope: &Scope) -> Value {
@@ -47,9 +66,18 @@ impl<'a> Literals<'a> {
             return self.expression(&attribute.value, scope);
         }
         let expand = |block: &Block| {
-            if block.has_ident("dynamic") { self.dynamic(block, scope) } else { Some(vec![self.body_in(&block.body, scope)]) }
+            if block.has_ident("dynamic") {
+                self.dynamic(block, scope)
+            } else {
+                Some(vec![self.body_in(&block.body, scope)])
+            }
         };
-        match body.blocks().filter(|block| block_name(block) == name).map(expand).collect::<Option<Vec<_>>>() {
+        match body
+            .blocks()
+            .filter(|block| block_name(block) == name)
+            .map(expand)
+            .collect::<Option<Vec<_>>>()
+        {
             None => UNKNOWN.clone(),
             Some(blocks) if blocks.is_empty() => ABSENT.clone(),
             Some(blocks) => Value::list(blocks.into_iter().flatten()),
@@ -58,17 +86,33 @@ impl<'a> Literals<'a> {
 
     fn dynamic(&self, block: &Block, scope: &Scope) -> Option<Vec<Value>> {
         let content = block.body.get_blocks("content").next()?;
-        let iterator = block.body.get_attribute("iterator").and_then(|name| name.value.as_variable());
-        let members: Vec<(Value, Value)> = match self.expression(&block.body.get_attribute("for_each")?.value, scope).data {
-            Data::List(items) => items.into_iter().map(|item| (UNKNOWN.clone(), item)).collect(),
-            Data::Object(entries) => entries.into_iter().map(|(key, item)| (key.as_str().into(), item)).collect(),
+        let iterator = block
+            .body
+            .get_attribute("iterator")
+            .and_then(|name| name.value.as_variable());
+        let members: Vec<(Value, Value)> = match self
+            .expression(&block.body.get_attribute("for_each")?.value, scope)
+            .data
+        {
+            Data::List(items) => items
+                .into_iter()
+                .map(|item| (UNKNOWN.clone(), item))
+                .collect(),
+            Data::Object(entries) => entries
+                .into_iter()
+                .map(|(key, item)| (key.as_str().into(), item))
+                .collect(),
             _ => return None,
         };
         let expand = |(key, item)| {
             let value = Value::object(vec![("key".into(), key), ("value".into(), item)]);
-            let scope =
-                Scope { name: iterator.map_or(block_name(block), |name| name.as_str()), value: &value, outer: Some(scope) };
-            self.can_copy(&value).then(|| self.body_in(&content.body, &scope))
+            let scope = Scope {
+                name: iterator.map_or(block_name(block), |name| name.as_str()),
+                value: &value,
+                outer: Some(scope),
+            };
+            self.can_copy(&value)
+                .then(|| self.body_in(&content.body, &scope))
         };
         members.into_iter().map(expand).collect()
     }
@@ -85,11 +129,20 @@ impl<'a> Literals<'a> {
         Some(match expression {
             Expression::Null(_) => Value::new(Data::Null),
             Expression::Bool(flag) => (*flag.value()).into(),
-            Expression::Number(number) => Value::new(Data::Number(number.value().to_compact_string())),
+            Expression::Number(number) => {
+                Value::new(Data::Number(number.value().to_compact_string()))
+            }
             Expression::String(text) => text.as_str().into(),
-            Expression::HeredocTemplate(heredoc) => heredoc.template.as_single_element()?.as_literal()?.as_str().into(),
+            Expression::HeredocTemplate(heredoc) => heredoc
+                .template
+                .as_single_element()?
+                .as_literal()?
+                .as_str()
+                .into(),
             Expression::Parenthesis(inner) => self.known(inner.inner(), scope)?,
-            Expression::Array(items) => Value::list(items.iter().map(|item| self.expression(item, scope))),
+            Expression::Array(items) => {
+                Value::list(items.iter().map(|item| self.expression(item, scope)))
+            }
             Expression::Object(entries) => {
                 let name = |key: &ObjectKey| match key {
                     ObjectKey::Ident(name) => Some(Str::from(name.as_str())),
@@ -98,18 +151,28 @@ impl<'a> Literals<'a> {
                 Value::object(
                     entries
                         .iter()
-                        .map(|(key, value)| Some((name(key)?, self.expression(value.expr(), scope))))
+                        .map(|(key, value)| {
+                            Some((name(key)?, self.expression(value.expr(), scope)))
+                        })
                         .collect::<Option<_>>()?,
                 )
             }
             Expression::FuncCall(call) if call.name.name.as_str() == "jsonencode" => {
                 let root = self.known(call.args.iter().next()?, scope)?;
-                Value::new(Data::Document(Box::new(Document { text: Str::default(), root })))
+                Value::new(Data::Document(Box::new(Document {
+                    text: Str::default(),
+                    root,
+                })))
             }
             Expression::Traversal(traversal) => {
                 let name = traversal.expr.as_variable()?.as_str();
-                let start = std::iter::successors(Some(scope), |scope| scope.outer).find(|scope| scope.name == name)?.value;
-                let found = traversal.operators.iter().try_fold(start, |value, operator| step(value, operator.value()))?;
+                let start = std::iter::successors(Some(scope), |scope| scope.outer)
+                    .find(|scope| scope.name == name)?
+                    .value;
+                let found = traversal
+                    .operators
+                    .iter()
+                    .try_fold(start, |value, operator| step(value, operator.value()))?;
                 self.can_copy(found).then(|| found.clone())?
             }
             _ => return None,
@@ -121,9 +184,9 @@ fn step<'a>(value: &'a Value, operator: &TraversalOperator) -> Option<&'a Value>
     let inner = match operator {
         TraversalOperator::GetAttr(name) => value.get(name.as_str()),
         TraversalOperator::Index(Expression::String(key)) => value.get(key.as_str()),
-        TraversalOperator::Index(Expression::Number(index)) => {
-            value.items().get(usize::try_from(index.value().as_u64()?).ok()?)?
-        }
+        TraversalOperator::Index(Expression::Number(index)) => value
+            .items()
+            .get(usize::try_from(index.value().as_u64()?).ok()?)?,
         _ => return None,
     };
     // What a caller leaves out gets a default from the variable's declaration.
@@ -131,5 +194,9 @@ fn step<'a>(value: &'a Value, operator: &TraversalOperator) -> Option<&'a Value>
 }
 
 pub fn block_name(block: &Block) -> &str {
-    block.labels.first().filter(|_| block.has_ident("dynamic")).map_or(block.ident.as_str(), |label| label.as_str())
+    block
+        .labels
+        .first()
+        .filter(|_| block.has_ident("dynamic"))
+        .map_or(block.ident.as_str(), |label| label.as_str())
 }

@@ -4,19 +4,28 @@ use crate::common::*;
 use serde_json::{Value, json};
 
 fn cluster(address: &str, id: &str, is_needless: bool) -> Value {
-    let values = |id, key: &str, name| json!({"id": id, "configurations_json": {"$json": [{key: name}]}});
+    let values =
+        |id, key: &str, name| json!({"id": id, "configurations_json": {"$json": [{key: name}]}});
     forced_by(
         change(
             address,
             values(id, "Classification", "a"),
-            values("$unknown", "classification", if is_needless { "a" } else { "b" }),
+            values(
+                "$unknown",
+                "classification",
+                if is_needless { "a" } else { "b" },
+            ),
         ),
         json!([["configurations_json"]]),
     )
 }
 
 fn group(address: &str, cluster_id: &str) -> Value {
-    change(address, json!({"cluster_id": cluster_id}), json!({"cluster_id": "$unknown"}))
+    change(
+        address,
+        json!({"cluster_id": cluster_id}),
+        json!({"cluster_id": "$unknown"}),
+    )
 }
 
 /// Judges the changes, with `aws_emr_instance_group.it` referring to `references`.
@@ -31,27 +40,71 @@ fn with_references(changes: Vec<Value>, references: &[&str]) -> Judged {
 #[test]
 fn a_follower_is_spurious_only_if_nothing_else_could_feed_it() {
     let others = || {
-        [change("terraform_data.t", json!({"id": "t"}), json!({"id": "$unknown"})), cluster("aws_emr_cluster.other", "j-2", true)]
+        [
+            change(
+                "terraform_data.t",
+                json!({"id": "t"}),
+                json!({"id": "$unknown"}),
+            ),
+            cluster("aws_emr_cluster.other", "j-2", true),
+        ]
     };
     for (old_id, references, is_needless, kind) in [
-        ("j-1", vec!["aws_emr_cluster.c.id", "aws_emr_cluster.c"], true, "spurious"),
-        ("j-1", vec!["aws_emr_cluster.c.id", "var.x", "count.index", "aws_iam_role.unchanged"], true, "spurious"),
+        (
+            "j-1",
+            vec!["aws_emr_cluster.c.id", "aws_emr_cluster.c"],
+            true,
+            "spurious",
+        ),
+        (
+            "j-1",
+            vec![
+                "aws_emr_cluster.c.id",
+                "var.x",
+                "count.index",
+                "aws_iam_role.unchanged",
+            ],
+            true,
+            "spurious",
+        ),
         ("j-1", vec!["each.value.id", "each.value"], true, "spurious"),
         ("j-1", vec!["aws_emr_cluster.c.id"], false, "real"),
         ("j-9", vec!["aws_emr_cluster.c.id"], false, "real"),
         ("j-9", vec!["aws_emr_cluster.c.id"], true, "unknown"),
         ("j-1", vec!["aws_emr_cluster.other.id"], true, "unknown"),
-        ("j-1", vec!["aws_emr_cluster.c.id", "local.x"], true, "unknown"),
-        ("j-1", vec!["aws_emr_cluster.c.id", "module.missing.id"], true, "unknown"),
-        ("j-1", vec!["aws_emr_cluster.c.id", "terraform_data.t.id"], true, "unknown"),
+        (
+            "j-1",
+            vec!["aws_emr_cluster.c.id", "local.x"],
+            true,
+            "unknown",
+        ),
+        (
+            "j-1",
+            vec!["aws_emr_cluster.c.id", "module.missing.id"],
+            true,
+            "unknown",
+        ),
+        (
+            "j-1",
+            vec!["aws_emr_cluster.c.id", "terraform_data.t.id"],
+            true,
+            "unknown",
+        ),
         ("t", vec!["terraform_data.t.id"], true, "unknown"),
         ("j-1", vec!["each.key"], true, "unknown"),
         ("j-1", vec![], true, "unknown"),
     ] {
-        let changes = [cluster("aws_emr_cluster.c", "j-1", is_needless), group("aws_emr_instance_group.it", old_id)]
-            .into_iter()
-            .chain(others());
-        assert_eq!(with_references(changes.collect(), &references).kinds("it"), [kind], "{old_id} {references:?}");
+        let changes = [
+            cluster("aws_emr_cluster.c", "j-1", is_needless),
+            group("aws_emr_instance_group.it", old_id),
+        ]
+        .into_iter()
+        .chain(others());
+        assert_eq!(
+            with_references(changes.collect(), &references).kinds("it"),
+            [kind],
+            "{old_id} {references:?}"
+        );
     }
 }
 
@@ -66,10 +119,23 @@ fn each_instance_follows_its_own_leader() {
         ]
     };
     let by_index = with_references(changes(), &["aws_emr_cluster.c", "count.index"]);
-    assert_eq!([by_index.kinds("it[0]"), by_index.kinds("it[1]")], [["spurious"], ["real"]]);
+    assert_eq!(
+        [by_index.kinds("it[0]"), by_index.kinds("it[1]")],
+        [["spurious"], ["real"]]
+    );
     assert_eq!(by_index.verdict("it[0]")["follows"], "aws_emr_cluster.c[0]");
-    let all_on_first = with_references(changes(), &["aws_emr_cluster.c[0].id", "aws_emr_cluster.c[0]", "aws_emr_cluster.c"]);
-    assert_eq!([all_on_first.kinds("it[0]"), all_on_first.kinds("it[1]")], [["spurious"], ["unknown"]]);
+    let all_on_first = with_references(
+        changes(),
+        &[
+            "aws_emr_cluster.c[0].id",
+            "aws_emr_cluster.c[0]",
+            "aws_emr_cluster.c",
+        ],
+    );
+    assert_eq!(
+        [all_on_first.kinds("it[0]"), all_on_first.kinds("it[1]")],
+        [["spurious"], ["unknown"]]
+    );
 }
 
 #[test]
@@ -81,7 +147,11 @@ fn a_follower_with_a_doubt_of_its_own_is_not_spurious() {
             json!({"cluster_id": "$unknown"}),
         );
         assert_eq!(
-            with_references(vec![cluster("aws_emr_cluster.c", "j-1", is_needless), doubtful], &["aws_emr_cluster.c"]).kinds("it"),
+            with_references(
+                vec![cluster("aws_emr_cluster.c", "j-1", is_needless), doubtful],
+                &["aws_emr_cluster.c"]
+            )
+            .kinds("it"),
             [kind]
         );
     }
@@ -103,34 +173,70 @@ fn a_long_chain_and_a_cycle_both_end() {
         });
         let mut plan = plan(changes.chain([cluster("aws_emr_cluster.c", "j-0", true)]));
         let block = |at: usize| json!({"address": link(at), "expressions": {"cluster_id": {"references": [if at == 0 { first.clone() } else { link(at - 1) }]}}});
-        plan["configuration"] = json!({"root_module": {"resources": (0..3000).map(block).collect::<Vec<_>>()}});
+        plan["configuration"] =
+            json!({"root_module": {"resources": (0..3000).map(block).collect::<Vec<_>>()}});
         judge(&plan).0["summary"]["counts"].clone()
     };
-    assert_eq!(chain("aws_emr_cluster.c".to_owned()), json!({"spurious": 3001}));
+    assert_eq!(
+        chain("aws_emr_cluster.c".to_owned()),
+        json!({"spurious": 3001})
+    );
     assert_eq!(chain(link(2999)), json!({"spurious": 1, "unknown": 3000}));
 }
 
 #[test]
 fn a_reviewer_hears_what_is_not_their_edit() {
     let (modules, edges) = (judge_recording(MODULES), judge_recording(EDGES));
-    let notes = |module: &str| modules.verdict(&format!("module.{module}.aws_emr_cluster.main"))["notes"].to_string();
+    let notes = |module: &str| {
+        modules.verdict(&format!("module.{module}.aws_emr_cluster.main"))["notes"].to_string()
+    };
     assert_holds(notes("scaled"), &["Not your edit", "resource_drift"]);
-    assert_holds(notes("waits"), &["Not your edit", "data.aws_emr_release_labels.newest", "`module.waits` has `depends_on`"]);
-    assert_holds(notes("floating"), &["not your edit", "data.aws_emr_release_labels.newest"]);
-    assert_holds(&modules.verdict("outside")["message"], &["Not your edit", "module.host.aws_emr_cluster.main"]);
-    assert_holds(&edges.verdict("pipeline")["notes"], &["Not your edit", "track_latest"]);
-    assert_holds(&edges.verdict("job_reads_cluster")["notes"], &["`aws_emr_cluster.noisy` (being replaced)"]);
+    assert_holds(
+        notes("waits"),
+        &[
+            "Not your edit",
+            "data.aws_emr_release_labels.newest",
+            "`module.waits` has `depends_on`",
+        ],
+    );
+    assert_holds(
+        notes("floating"),
+        &["not your edit", "data.aws_emr_release_labels.newest"],
+    );
+    assert_holds(
+        &modules.verdict("outside")["message"],
+        &["Not your edit", "module.host.aws_emr_cluster.main"],
+    );
+    assert_holds(
+        &edges.verdict("pipeline")["notes"],
+        &["Not your edit", "track_latest"],
+    );
+    assert_holds(
+        &edges.verdict("job_reads_cluster")["notes"],
+        &["`aws_emr_cluster.noisy` (being replaced)"],
+    );
 }
 
 #[test]
 fn an_edit_beside_drift_is_the_users_own() {
     let origins = |applied: u32| {
         let job = |image, memory| json!({"container_properties": {"$json": {"image": image, "memory": memory}}});
-        let mut plan = plan([change("aws_batch_job_definition.it", job("pipeline", 512), job("a", 1024))]);
-        plan["resource_drift"] = json!([change("aws_batch_job_definition.it", job("a", applied), job("pipeline", 512))]);
+        let mut plan = plan([change(
+            "aws_batch_job_definition.it",
+            job("pipeline", 512),
+            job("a", 1024),
+        )]);
+        plan["resource_drift"] = json!([change(
+            "aws_batch_job_definition.it",
+            job("a", applied),
+            job("pipeline", 512)
+        )]);
         judge(&plan).verdict("it")["notes"].to_string()
     };
-    assert_holds(origins(512), &["`container_properties.image` changed outside"]);
+    assert_holds(
+        origins(512),
+        &["`container_properties.image` changed outside"],
+    );
     assert_lacks(origins(512), "memory");
     assert_holds(origins(1024), &["memory"]);
     let typed = judge_recording("batch-aws5.28.0-tf1.5.7");
@@ -138,19 +244,27 @@ fn an_edit_beside_drift_is_the_users_own() {
 }
 
 fn renamed(deleted: &[&str], created: &[(&str, &str)]) -> Value {
-    let values =
-        |release| json!({"name": "etl", "release_label": release, "arn": "arn:aws:elasticmapreduce:eu-west-1:1:cluster/j"});
+    let values = |release| json!({"name": "etl", "release_label": release, "arn": "arn:aws:elasticmapreduce:eu-west-1:1:cluster/j"});
     plan(
         deleted
             .iter()
             .map(|old| change(old, values("1"), Value::Null))
-            .chain(created.iter().map(|(new, release)| change(new, Value::Null, values(release)))),
+            .chain(
+                created
+                    .iter()
+                    .map(|(new, release)| change(new, Value::Null, values(release))),
+            ),
     )
 }
 
 #[test]
 fn a_rename_needs_exactly_one_twin() {
-    let (old, other, a, b) = ("aws_emr_cluster.old", "aws_emr_cluster.other", "aws_emr_cluster.a", "aws_emr_cluster.b");
+    let (old, other, a, b) = (
+        "aws_emr_cluster.old",
+        "aws_emr_cluster.other",
+        "aws_emr_cluster.a",
+        "aws_emr_cluster.b",
+    );
     for (deleted, created, kind) in [
         (vec![old], vec![(a, "1")], "spurious"),
         (vec![old], vec![(a, "1"), (b, "2")], "spurious"),
@@ -163,8 +277,15 @@ fn a_rename_needs_exactly_one_twin() {
     ] {
         let judged = judge(&renamed(&deleted, &created));
         let verdict = judged.verdict("old");
-        assert_eq!((text(&verdict["kind"]), &verdict["teardown"]), (kind, &json!(true)), "{deleted:?} {created:?}");
-        assert_eq!(text(&verdict["fix"]).contains("to   = aws_emr_cluster.a"), kind != "real");
+        assert_eq!(
+            (text(&verdict["kind"]), &verdict["teardown"]),
+            (kind, &json!(true)),
+            "{deleted:?} {created:?}"
+        );
+        assert_eq!(
+            text(&verdict["fix"]).contains("to   = aws_emr_cluster.a"),
+            kind != "real"
+        );
     }
 }
 
@@ -172,7 +293,8 @@ fn a_rename_needs_exactly_one_twin() {
 fn a_twin_in_another_region_or_on_a_new_resource_is_no_rename() {
     let kinds = |region, expressions: Value| {
         let mut plan = renamed(&["aws_emr_cluster.old"], &[("aws_emr_cluster.new", "1")]);
-        plan["resource_changes"][0]["change"]["before"]["scale_down_behavior"] = json!("TERMINATE_AT_TASK_COMPLETION");
+        plan["resource_changes"][0]["change"]["before"]["scale_down_behavior"] =
+            json!("TERMINATE_AT_TASK_COMPLETION");
         plan["resource_changes"][1]["change"]["after_unknown"]["scale_down_behavior"] = json!(true);
         plan["configuration"] = json!({"provider_config": {"aws": {"expressions": {"region": {"constant_value": region}}}},
             "root_module": {"resources": [{"address": "aws_emr_cluster.new", "provider_config_key": "aws", "expressions": expressions}]}});
@@ -180,7 +302,13 @@ fn a_twin_in_another_region_or_on_a_new_resource_is_no_rename() {
     };
     assert_eq!(kinds("eu-west-1", json!({})), "spurious");
     assert_eq!(kinds("us-east-1", json!({})), "real");
-    assert_eq!(kinds("eu-west-1", json!({"scale_down_behavior": {"references": ["terraform_data.t.output"]}})), "unknown");
+    assert_eq!(
+        kinds(
+            "eu-west-1",
+            json!({"scale_down_behavior": {"references": ["terraform_data.t.output"]}})
+        ),
+        "unknown"
+    );
 }
 
 #[test]
@@ -192,18 +320,26 @@ fn a_renamed_module_gets_one_moved_block() {
         &["from = module.old_name\n  to   = module.new_name\n"],
     );
 
-    let (old, new) = ("module.a.module.x.aws_emr_cluster.it", "module.b.module.x.aws_emr_cluster.it");
+    let (old, new) = (
+        "module.a.module.x.aws_emr_cluster.it",
+        "module.b.module.x.aws_emr_cluster.it",
+    );
     let fix = |bystander: Option<&str>| {
         let mut plan = renamed(&[old], &[(new, "1")]);
-        plan["resource_changes"]
-            .as_array_mut()
-            .unwrap()
-            .extend(bystander.map(|address| acting(change(address, json!({}), json!({})), &["no-op"])));
+        plan["resource_changes"].as_array_mut().unwrap().extend(
+            bystander.map(|address| acting(change(address, json!({}), json!({})), &["no-op"])),
+        );
         text(&judge(&plan).verdict(old)["fix"]).to_owned()
     };
     assert_holds(fix(None), &["from = module.a\n"]);
-    assert_holds(fix(Some("module.a.terraform_data.stays")), &[&format!("from = {old}")]);
-    assert_holds(fix(Some("module.b.terraform_data.was_there")), &[&format!("from = {old}")]);
+    assert_holds(
+        fix(Some("module.a.terraform_data.stays")),
+        &[&format!("from = {old}")],
+    );
+    assert_holds(
+        fix(Some("module.b.terraform_data.was_there")),
+        &[&format!("from = {old}")],
+    );
 }
 
 #[test]
@@ -219,10 +355,8 @@ fn a_follower_takes_the_worst_of_its_leaders() {
             cluster("aws_emr_cluster.b", "j-2", needless[1]),
             follower.clone(),
         ]);
-        let expressions =
-            json!({"cluster_id": {"references": ["aws_emr_cluster.a.id"]}, "name": {"references": ["aws_emr_cluster.b.id"]}});
-        plan["configuration"] =
-            json!({"root_module": {"resources": [{"address": "aws_emr_instance_group.it", "expressions": expressions}]}});
+        let expressions = json!({"cluster_id": {"references": ["aws_emr_cluster.a.id"]}, "name": {"references": ["aws_emr_cluster.b.id"]}});
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_group.it", "expressions": expressions}]}});
         assert_eq!(judge(&plan).kinds("it"), ["real"]);
     }
 }
@@ -241,7 +375,10 @@ fn a_leaders_request_and_rules_cover_only_what_plainly_follows_from_it() {
             ".tfverdict.toml",
             "[[allow]]\naddress = '*'\nrule = ['replace-requested', 'emr-config-key-case']\nreason = 'a'",
         );
-        assert_eq!(workspace.pipe("--fail-on real", plan.to_string()).code, i32::from(!is_covered));
+        assert_eq!(
+            workspace.pipe("--fail-on real", plan.to_string()).code,
+            i32::from(!is_covered)
+        );
     }
 }
 
@@ -251,7 +388,6 @@ fn a_known_value_leaves_a_twin_spurious_whatever_it_refers_to() {
     plan["resource_changes"][0]["change"]["before"]["log_uri"] = json!("");
     plan["resource_changes"][1]["change"]["after"]["arn"] = json!("other");
     let expressions = json!({"log_uri": {"references": ["aws_s3_bucket.a.id"]}, "arn": {"references": ["aws_s3_bucket.a.id"]}});
-    plan["configuration"] =
-        json!({"root_module": {"resources": [{"address": "aws_emr_cluster.new", "expressions": expressions}]}});
+    plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_cluster.new", "expressions": expressions}]}});
     assert_eq!(judge(&plan).kinds("old"), ["spurious"]);
 }

@@ -12,7 +12,14 @@ pub const EDGES: &str = "edges-aws6.46.0-tf1.15.5";
 pub const EMR: &str = "emr-aws6.46.0-tf1.15.5";
 pub const BATCH: &str = "batch-aws6.46.0-tofu1.11.5";
 pub const ECS: &str = "ecs-aws6.46.0-tf1.15.5";
-pub const FORMATS: [Format; 6] = [Format::Text, Format::Markdown, Format::Json, Format::Sarif, Format::Github, Format::Gitlab];
+pub const FORMATS: [Format; 6] = [
+    Format::Text,
+    Format::Markdown,
+    Format::Json,
+    Format::Sarif,
+    Format::Github,
+    Format::Gitlab,
+];
 
 pub const CREATE: &[&str] = &["create"];
 pub const UPDATE: &[&str] = &["update"];
@@ -29,7 +36,10 @@ pub fn recording(name: &str) -> PathBuf {
 }
 
 pub fn recordings() -> Vec<PathBuf> {
-    let mut folders: Vec<_> = std::fs::read_dir(recording("")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut folders: Vec<_> = std::fs::read_dir(recording(""))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     folders.sort();
     folders
 }
@@ -48,7 +58,15 @@ pub fn plan_of(name: &str) -> Value {
 
 pub fn render(text: &str, source: &Path, format: Format, verbose: bool) -> String {
     let report = tfverdict::judge_text(text, source, verbose);
-    report.render(format, &Style { color: false, verbose, comment_id: None, max_bytes: usize::MAX }) + &report.diagnostics()
+    report.render(
+        format,
+        &Style {
+            color: false,
+            verbose,
+            comment_id: None,
+            max_bytes: usize::MAX,
+        },
+    ) + &report.diagnostics()
 }
 
 pub fn no_source() -> &'static Path {
@@ -60,7 +78,13 @@ pub struct Judged(pub Value);
 
 pub fn judge_with(text: &str, source: &Path, verbose: bool) -> Judged {
     let output = render(text, source, Format::Json, verbose);
-    Judged(serde_json::Deserializer::from_str(&output).into_iter().next().unwrap().unwrap())
+    Judged(
+        serde_json::Deserializer::from_str(&output)
+            .into_iter()
+            .next()
+            .unwrap()
+            .unwrap(),
+    )
 }
 
 pub fn judge(plan: &Value) -> Judged {
@@ -97,12 +121,18 @@ impl Judged {
     pub fn of(&self, name: &str) -> Vec<&Value> {
         self.findings()
             .iter()
-            .filter(|finding| text(&finding["address"]) == name || text(&finding["address"]).ends_with(&format!(".{name}")))
+            .filter(|finding| {
+                text(&finding["address"]) == name
+                    || text(&finding["address"]).ends_with(&format!(".{name}"))
+            })
             .collect()
     }
 
     pub fn kinds(&self, name: &str) -> Vec<&str> {
-        self.of(name).iter().map(|finding| text(&finding["kind"])).collect()
+        self.of(name)
+            .iter()
+            .map(|finding| text(&finding["kind"]))
+            .collect()
     }
 
     #[track_caller]
@@ -134,7 +164,10 @@ fn expand(value: &mut Value) -> Value {
         }
         Value::Array(items) => items.iter_mut().map(expand).collect(),
         Value::Object(entries) => {
-            let masks: serde_json::Map<_, _> = entries.iter_mut().map(|(key, value)| (key.clone(), expand(value))).collect();
+            let masks: serde_json::Map<_, _> = entries
+                .iter_mut()
+                .map(|(key, value)| (key.clone(), expand(value)))
+                .collect();
             entries.retain(|key, _| masks[key] != true);
             masks.into()
         }
@@ -146,8 +179,14 @@ fn expand(value: &mut Value) -> Value {
 pub fn change(address: &str, mut before: Value, mut after: Value) -> Value {
     expand(&mut before);
     let unknown = expand(&mut after);
-    let names = [&before, &after, &unknown].into_iter().filter_map(Value::as_object).flat_map(|side| side.keys());
-    let forcing: Vec<_> = names.filter(|name| before[name] != after[name] || unknown[name] == true).map(|name| [name]).collect();
+    let names = [&before, &after, &unknown]
+        .into_iter()
+        .filter_map(Value::as_object)
+        .flat_map(|side| side.keys());
+    let forcing: Vec<_> = names
+        .filter(|name| before[name] != after[name] || unknown[name] == true)
+        .map(|name| [name])
+        .collect();
     let (actions, forcing) = match (&before, &after) {
         (Value::Null, _) => (json!(["create"]), Vec::new()),
         (_, Value::Null) => (json!(["delete"]), Vec::new()),
@@ -210,9 +249,16 @@ impl Workspace {
     }
 
     pub fn copy(&self, name: &str, to: &str) {
-        for entry in walkdir::WalkDir::new(recording(name)).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        for entry in walkdir::WalkDir::new(recording(name))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
             let inside = Path::new(to).join(entry.path().strip_prefix(recording(name)).unwrap());
-            self.write(inside.to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+            self.write(
+                inside.to_str().unwrap(),
+                std::fs::read(entry.path()).unwrap(),
+            );
         }
     }
 
@@ -231,12 +277,21 @@ impl Workspace {
 
     pub fn command(&self) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_tfverdict"));
-        command.current_dir(self.0.path()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("CLICOLOR");
+        command
+            .current_dir(self.0.path())
+            .env_remove("NO_COLOR")
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("CLICOLOR");
         command
     }
 
     pub fn pipe(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Output {
-        let output = self.command().args(arguments.split_whitespace()).write_stdin(stdin).output().unwrap();
+        let output = self
+            .command()
+            .args(arguments.split_whitespace())
+            .write_stdin(stdin)
+            .output()
+            .unwrap();
         Output {
             code: output.status.code().unwrap(),
             stdout: String::from_utf8(output.stdout).unwrap(),
@@ -252,7 +307,9 @@ impl Workspace {
 #[track_caller]
 pub fn assert_holds(whole: impl ToString, parts: &[&str]) {
     let whole = whole.to_string();
-    parts.iter().for_each(|part| assert!(whole.contains(part), "{part:?} is not in:\n{whole}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(whole.contains(part), "{part:?} is not in:\n{whole}"));
 }
 
 #[track_caller]

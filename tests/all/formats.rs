@@ -4,21 +4,43 @@ use crate::common::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
-const HOSTILE: &str =
-    "``` ` | \\| </details> <img src=x> [a](b) @everyone #1 \u{1b}[2J\u{9b}\u{202e}\n::error::x ##[error] ##vso[a] %0A\r\n/merge";
+const HOSTILE: &str = "``` ` | \\| </details> <img src=x> [a](b) @everyone #1 \u{1b}[2J\u{9b}\u{202e}\n::error::x ##[error] ##vso[a] %0A\r\n/merge";
 
 /// Hostile text as a value, a key, a member's name, an instance key and a forcing path.
 fn hostile() -> Workspace {
     let address = |type_name| format!("{type_name}.it[\"{HOSTILE}\"]");
-    let entries =
-        |name, key: &str| json!({"configurations_json": {"$json": [{key: name, "Properties": {HOSTILE: HOSTILE}, HOSTILE: 1}]}});
+    let entries = |name, key: &str| json!({"configurations_json": {"$json": [{key: name, "Properties": {HOSTILE: HOSTILE}, HOSTILE: 1}]}});
     let changes = [
-        change(&address(CLUSTER), entries("a", "Classification"), entries(HOSTILE, "classification")),
-        change(&address(JOB), json!({HOSTILE: "a", "::error::": 1}), json!({HOSTILE: HOSTILE, "::error::": 2})),
-        change(&address("aws_emr_instance_group"), json!({"name": HOSTILE}), Value::Null),
-        change("aws_emr_instance_group.twin", Value::Null, json!({"name": HOSTILE})),
-        change("aws_emr_cluster.legacy", Value::Null, json!({"configurations": format!("{HOSTILE}.json")})),
-        change(&address("terraform_data"), json!({HOSTILE: 1}), json!({HOSTILE: 2})),
+        change(
+            &address(CLUSTER),
+            entries("a", "Classification"),
+            entries(HOSTILE, "classification"),
+        ),
+        change(
+            &address(JOB),
+            json!({HOSTILE: "a", "::error::": 1}),
+            json!({HOSTILE: HOSTILE, "::error::": 2}),
+        ),
+        change(
+            &address("aws_emr_instance_group"),
+            json!({"name": HOSTILE}),
+            Value::Null,
+        ),
+        change(
+            "aws_emr_instance_group.twin",
+            Value::Null,
+            json!({"name": HOSTILE}),
+        ),
+        change(
+            "aws_emr_cluster.legacy",
+            Value::Null,
+            json!({"configurations": format!("{HOSTILE}.json")}),
+        ),
+        change(
+            &address("terraform_data"),
+            json!({HOSTILE: 1}),
+            json!({HOSTILE: 2}),
+        ),
     ];
     let workspace = Workspace::with(SHAPES);
     workspace.write("hostile.json", plan(changes).to_string());
@@ -27,11 +49,19 @@ fn hostile() -> Workspace {
 
 #[test]
 fn the_first_four_reports_read_as_they_should() {
-    for (name, suite) in [("old_provider", "seeds-aws5.28.0-tf1.5.7"), ("current_provider", SEEDS)] {
-        insta::assert_snapshot!(format!("{name}_text"), Workspace::with(suite).run("plan.json").stdout);
+    for (name, suite) in [
+        ("old_provider", "seeds-aws5.28.0-tf1.5.7"),
+        ("current_provider", SEEDS),
+    ] {
+        insta::assert_snapshot!(
+            format!("{name}_text"),
+            Workspace::with(suite).run("plan.json").stdout
+        );
     }
     for format in ["markdown", "json", "sarif", "github", "gitlab"] {
-        let output = Workspace::with(SEEDS).run(&format!("--format {format} plan.json")).stdout;
+        let output = Workspace::with(SEEDS)
+            .run(&format!("--format {format} plan.json"))
+            .stdout;
         insta::assert_snapshot!(format, output.replace(env!("CARGO_PKG_VERSION"), "VERSION"));
     }
 }
@@ -41,7 +71,10 @@ fn chains_renames_and_riders_read_as_they_should() {
     for (name, suite) in [("modules", MODULES), ("shapes", SHAPES), ("edges", EDGES)] {
         insta::assert_snapshot!(
             name,
-            Workspace::with(suite).run("--fail-on never plan.json").stdout.replace("modules\\", "modules/")
+            Workspace::with(suite)
+                .run("--fail-on never plan.json")
+                .stdout
+                .replace("modules\\", "modules/")
         );
     }
 }
@@ -49,10 +82,17 @@ fn chains_renames_and_riders_read_as_they_should() {
 #[test]
 fn verbose_shows_each_hidden_difference_with_its_rule() {
     let workspace = Workspace::with("seeds-aws5.28.0-tf1.5.7");
-    assert_lacks(workspace.run("plan.json").stdout, "container-environment-order");
+    assert_lacks(
+        workspace.run("plan.json").stdout,
+        "container-environment-order",
+    );
     assert_holds(
         workspace.run("--verbose plan.json").stdout,
-        &["container-environment-order", "mountPoints  [] → (none)", "computed"],
+        &[
+            "container-environment-order",
+            "mountPoints  [] → (none)",
+            "computed",
+        ],
     );
 }
 
@@ -88,25 +128,45 @@ fn no_format_can_drive_a_terminal_or_a_runner() {
         "--format github",
         "allow --reason a",
     ] {
-        let output = workspace.run(&format!("{arguments} hostile.json plan.json")).stdout;
-        assert!(!output.contains(|c: char| c != '\n' && (c.is_control() || c == '\u{202e}')), "{arguments}");
-        assert!(!output.contains("##[") && !output.contains("##vso["), "{arguments}");
+        let output = workspace
+            .run(&format!("{arguments} hostile.json plan.json"))
+            .stdout;
+        assert!(
+            !output.contains(|c: char| c != '\n' && (c.is_control() || c == '\u{202e}')),
+            "{arguments}"
+        );
+        assert!(
+            !output.contains("##[") && !output.contains("##vso["),
+            "{arguments}"
+        );
         for line in output.lines().map(str::trim_start) {
-            let is_ours = ["error", "warning", "notice"].iter().any(|level| line.starts_with(&format!("::{level} file=")));
+            let is_ours = ["error", "warning", "notice"]
+                .iter()
+                .any(|level| line.starts_with(&format!("::{level} file=")));
             assert!(
-                if arguments.contains("github") { is_ours } else { !line.starts_with("::") && !line.starts_with('/') },
+                if arguments.contains("github") {
+                    is_ours
+                } else {
+                    !line.starts_with("::") && !line.starts_with('/')
+                },
                 "{line}"
             );
         }
     }
-    workspace.write(".tfverdict.toml", workspace.run("allow --reason a hostile.json").stdout);
+    workspace.write(
+        ".tfverdict.toml",
+        workspace.run("allow --reason a hostile.json").stdout,
+    );
     assert_eq!(workspace.run("hostile.json").code, 0);
 }
 
 #[test]
 fn nothing_breaks_out_of_its_fence_or_cell() {
-    let output = hostile().run("--format markdown hostile.json plan.json").stdout;
-    let (mut prose, mut html, mut in_code, mut cells, mut rows) = (String::new(), String::new(), false, 0, 0);
+    let output = hostile()
+        .run("--format markdown hostile.json plan.json")
+        .stdout;
+    let (mut prose, mut html, mut in_code, mut cells, mut rows) =
+        (String::new(), String::new(), false, 0, 0);
     for event in Parser::new_ext(&output, Options::ENABLE_TABLES) {
         match event {
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => in_code = !in_code,
@@ -123,41 +183,70 @@ fn nothing_breaks_out_of_its_fence_or_cell() {
         assert_lacks(&prose, danger);
     }
     assert!(
-        !html.contains("<img") && !html.contains('@') && html.matches("<details>").count() == html.matches("</details>").count()
+        !html.contains("<img")
+            && !html.contains('@')
+            && html.matches("<details>").count() == html.matches("</details>").count()
     );
 }
 
 #[test]
 fn a_comment_leads_with_its_marker_and_outcome() {
     let workspace = Workspace::new();
-    let clean = workspace.pipe("--format markdown --comment-id prod/eu", "{\"planned_values\":{}}").stdout;
-    assert_eq!(clean, "<!-- tfverdict:prod/eu -->\n✅ **tfverdict passed.** No findings in 1 plan.\n");
-    assert!(
-        workspace
-            .run("--format markdown")
-            .stdout
-            .starts_with("<!-- tfverdict -->\n⚠️ **tfverdict could not judge everything.**\n\n- `stdin`: It is empty")
+    let clean = workspace
+        .pipe(
+            "--format markdown --comment-id prod/eu",
+            "{\"planned_values\":{}}",
+        )
+        .stdout;
+    assert_eq!(
+        clean,
+        "<!-- tfverdict:prod/eu -->\n✅ **tfverdict passed.** No findings in 1 plan.\n"
     );
-    assert_eq!(workspace.pipe("--comment-id a-->b", "{\"planned_values\":{}}").code, 2);
+    assert!(workspace.run("--format markdown").stdout.starts_with(
+        "<!-- tfverdict -->\n⚠️ **tfverdict could not judge everything.**\n\n- `stdin`: It is empty"
+    ));
+    assert_eq!(
+        workspace
+            .pipe("--comment-id a-->b", "{\"planned_values\":{}}")
+            .code,
+        2
+    );
 }
 
 #[test]
 fn a_comment_drops_detail_before_findings() {
     let workspace = Workspace::with(EMR);
-    let findings = workspace.run("--format json plan.json").json().findings().len();
-    for (most, has_all_rows, has_details) in
-        [(65_000, true, true), (20_000, true, true), (3000, false, false), (300, false, false)]
-    {
-        let comment =
-            workspace.run(&format!("--format markdown --comment-id {} --max-bytes {most} plan.json", "x".repeat(100))).stdout;
+    let findings = workspace
+        .run("--format json plan.json")
+        .json()
+        .findings()
+        .len();
+    for (most, has_all_rows, has_details) in [
+        (65_000, true, true),
+        (20_000, true, true),
+        (3000, false, false),
+        (300, false, false),
+    ] {
+        let comment = workspace
+            .run(&format!(
+                "--format markdown --comment-id {} --max-bytes {most} plan.json",
+                "x".repeat(100)
+            ))
+            .stdout;
         assert!(comment.len() <= most, "{} bytes", comment.len());
         assert_eq!(
-            (comment.matches("\n| ").count() == findings + 2, comment.contains("<details>")),
+            (
+                comment.matches("\n| ").count() == findings + 2,
+                comment.contains("<details>")
+            ),
             (has_all_rows, has_details),
             "{most}"
         );
         assert_eq!(comment.matches("\n```").count() % 2, 0);
-        assert_eq!(comment.contains("Left out for size"), comment.matches("<details>").count() < findings);
+        assert_eq!(
+            comment.contains("Left out for size"),
+            comment.matches("<details>").count() < findings
+        );
         assert_holds(comment, &["tfverdict failed"]);
     }
 }
@@ -166,26 +255,68 @@ fn a_comment_drops_detail_before_findings() {
 fn ci_formats_give_paths_from_the_repositorys_root() {
     let workspace = Workspace::new();
     workspace.copy(SEEDS, "stacks/a b,c");
-    workspace.write(".git/HEAD", "").write("stacks/bare/plan.json", plan_text(SEEDS));
-    let outputs = ["--output=sarif=out.sarif", "--output=gitlab=out.gitlab", "--format=github", "."];
-    let github = workspace.command().current_dir(workspace.path("stacks")).args(outputs).output().unwrap().stdout;
+    workspace
+        .write(".git/HEAD", "")
+        .write("stacks/bare/plan.json", plan_text(SEEDS));
+    let outputs = [
+        "--output=sarif=out.sarif",
+        "--output=gitlab=out.gitlab",
+        "--format=github",
+        ".",
+    ];
+    let github = workspace
+        .command()
+        .current_dir(workspace.path("stacks"))
+        .args(outputs)
+        .output()
+        .unwrap()
+        .stdout;
     assert_holds(
         String::from_utf8(github).unwrap(),
-        &["::error file=stacks/a b%2Cc/main.tf,line=34,", "::error file=stacks/bare/plan.json,line=1,"],
+        &[
+            "::error file=stacks/a b%2Cc/main.tf,line=34,",
+            "::error file=stacks/bare/plan.json,line=1,",
+        ],
     );
-    assert_holds(read(workspace.path("stacks/out.sarif")), &["\"uri\":\"stacks/a%20b%2Cc/main.tf\""]);
-    let issues: Vec<Value> = serde_json::from_str(&read(workspace.path("stacks/out.gitlab"))).unwrap();
-    assert_eq!(issues[0]["location"], json!({"path": "stacks/a b,c/main.tf", "lines": {"begin": 34}}));
-    assert_eq!(issues.iter().map(|issue| text(&issue["fingerprint"])).collect::<std::collections::HashSet<_>>().len(), 8);
+    assert_holds(
+        read(workspace.path("stacks/out.sarif")),
+        &["\"uri\":\"stacks/a%20b%2Cc/main.tf\""],
+    );
+    let issues: Vec<Value> =
+        serde_json::from_str(&read(workspace.path("stacks/out.gitlab"))).unwrap();
+    assert_eq!(
+        issues[0]["location"],
+        json!({"path": "stacks/a b,c/main.tf", "lines": {"begin": 34}})
+    );
+    assert_eq!(
+        issues
+            .iter()
+            .map(|issue| text(&issue["fingerprint"]))
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        8
+    );
 }
 
 #[test]
 fn sarif_has_what_code_scanning_requires() {
-    let log = Workspace::with(SHAPES).run("--format sarif plan.json missing.json").json().0;
+    let log = Workspace::with(SHAPES)
+        .run("--format sarif plan.json missing.json")
+        .json()
+        .0;
     let run = &log["runs"][0];
-    assert_eq!((&log["version"], &run["invocations"][0]["executionSuccessful"]), (&json!("2.1.0"), &json!(false)));
+    assert_eq!(
+        (
+            &log["version"],
+            &run["invocations"][0]["executionSuccessful"]
+        ),
+        (&json!("2.1.0"), &json!(false))
+    );
     for result in list(&run["results"]) {
-        let rule = list(&run["tool"]["driver"]["rules"]).iter().find(|rule| rule["id"] == result["ruleId"]).unwrap();
+        let rule = list(&run["tool"]["driver"]["rules"])
+            .iter()
+            .find(|rule| rule["id"] == result["ruleId"])
+            .unwrap();
         assert!(
             ["shortDescription", "fullDescription", "help"]
                 .iter()
@@ -201,12 +332,22 @@ fn sarif_has_what_code_scanning_requires() {
 #[test]
 fn one_run_feeds_several_outputs() {
     let workspace = Workspace::with(SEEDS);
-    let output = workspace.run("--color always plan.json --output markdown=comment.md --output text=log.txt");
+    let output = workspace
+        .run("--color always plan.json --output markdown=comment.md --output text=log.txt");
     assert_eq!(output.code, 1);
-    assert_eq!(read(workspace.path("comment.md")), workspace.run("--format markdown plan.json").stdout);
-    assert_eq!(read(workspace.path("log.txt")), workspace.run("plan.json").stdout);
     assert_eq!(
-        (workspace.run("plan.json --output json=plan.json").code, read(workspace.path("plan.json"))),
+        read(workspace.path("comment.md")),
+        workspace.run("--format markdown plan.json").stdout
+    );
+    assert_eq!(
+        read(workspace.path("log.txt")),
+        workspace.run("plan.json").stdout
+    );
+    assert_eq!(
+        (
+            workspace.run("plan.json --output json=plan.json").code,
+            read(workspace.path("plan.json"))
+        ),
         (2, plan_text(SEEDS))
     );
 }
@@ -214,13 +355,25 @@ fn one_run_feeds_several_outputs() {
 #[test]
 fn rules_are_listed_and_explained() {
     let workspace = Workspace::new();
-    assert_eq!(workspace.run("rules").stdout.lines().count(), tfverdict::Rule::all().len());
+    assert_eq!(
+        workspace.run("rules").stdout.lines().count(),
+        tfverdict::Rule::all().len()
+    );
     assert_holds(
         workspace.run("explain emr-config-key-case").stdout,
-        &["Example", "Reason", "Near miss", "Fix", "terraform-provider-aws/issues/7101"],
+        &[
+            "Example",
+            "Reason",
+            "Near miss",
+            "Fix",
+            "terraform-provider-aws/issues/7101",
+        ],
     );
     let unknown = workspace.run("explain key-case");
     assert_eq!(unknown.code, 2);
     assert_holds(unknown.stderr, &["emr-config-key-case"]);
-    assert_holds(workspace.run("--help").stdout, &["Examples:", "terraform show -json tfplan | tfverdict"]);
+    assert_holds(
+        workspace.run("--help").stdout,
+        &["Examples:", "terraform show -json tfplan | tfverdict"],
+    );
 }

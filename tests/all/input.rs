@@ -16,7 +16,15 @@ fn exit_codes_are_the_same_in_every_format() {
     let workspace = Workspace::new();
     for format in ["text", "markdown", "json", "sarif", "github", "gitlab"] {
         let code = |plan: &str| workspace.pipe(&format!("--format {format}"), plan).code;
-        assert_eq!([code("{\"planned_values\":{}}"), code(&plan_text(SEEDS)), code("{}")], [0, 1, 2], "{format}");
+        assert_eq!(
+            [
+                code("{\"planned_values\":{}}"),
+                code(&plan_text(SEEDS)),
+                code("{}")
+            ],
+            [0, 1, 2],
+            "{format}"
+        );
     }
     assert_eq!(workspace.run("--format yaml").code, 2);
 }
@@ -24,7 +32,9 @@ fn exit_codes_are_the_same_in_every_format() {
 #[test]
 fn every_way_of_saving_a_plan_gives_the_same_report() {
     let (workspace, plan) = (Workspace::new(), plan_text(SEEDS));
-    let sorted = serde_json::to_string_pretty(&plan_of(SEEDS)).unwrap().replace('\n', "\r\n");
+    let sorted = serde_json::to_string_pretty(&plan_of(SEEDS))
+        .unwrap()
+        .replace('\n', "\r\n");
     let due = workspace.pipe("--format json", plan.clone()).stdout;
     for saved in [
         format!("\u{feff}{plan}").into_bytes(),
@@ -41,25 +51,58 @@ fn every_way_of_saving_a_plan_gives_the_same_report() {
 
 #[test]
 fn a_large_plan_reads_the_same_in_parts_as_whole() {
-    let padded = plan_text(SEEDS).replacen('{', &format!("{{\"padding\":\"{}\",", "x".repeat(5 << 20)), 1);
-    let (workspace, due) = (Workspace::new(), judge(&plan_of(SEEDS)).0["summary"].clone());
-    let judged = |text: &str| workspace.write("plan.json", text).run("--format json plan.json");
-    let sorted_and_indented = format!("{:#}", serde_json::from_str::<serde_json::Value>(&padded).unwrap());
+    let padded = plan_text(SEEDS).replacen(
+        '{',
+        &format!("{{\"padding\":\"{}\",", "x".repeat(5 << 20)),
+        1,
+    );
+    let (workspace, due) = (
+        Workspace::new(),
+        judge(&plan_of(SEEDS)).0["summary"].clone(),
+    );
+    let judged = |text: &str| {
+        workspace
+            .write("plan.json", text)
+            .run("--format json plan.json")
+    };
+    let sorted_and_indented = format!(
+        "{:#}",
+        serde_json::from_str::<serde_json::Value>(&padded).unwrap()
+    );
     for layout in [
         padded.clone(),
-        padded.replacen("\"planned_values\":{", "\"planned_values\":{\"a\":1,\"resource_changes\":[],", 1),
-        padded.replacen(",\"resource_changes\":", " \t,\r\n\"resource_changes\": ", 1),
+        padded.replacen(
+            "\"planned_values\":{",
+            "\"planned_values\":{\"a\":1,\"resource_changes\":[],",
+            1,
+        ),
+        padded.replacen(
+            ",\"resource_changes\":",
+            " \t,\r\n\"resource_changes\": ",
+            1,
+        ),
         padded.replacen("\"prior_state\":", "\"other\":", 1),
         sorted_and_indented.replace('\n', "\r\n"),
     ] {
         assert_eq!(judged(&layout).json().0["summary"], due);
     }
-    assert_eq!(judged(&format!("{padded}{padded}")).json().0["summary"]["plans"], 2);
+    assert_eq!(
+        judged(&format!("{padded}{padded}")).json().0["summary"]["plans"],
+        2
+    );
     for (from, to, cause) in [
         ("\"errored\":false", "\"errored\":true", "errored"),
-        ("\"errored\":false", "\"resource_changes\":[]", "duplicate field"),
+        (
+            "\"errored\":false",
+            "\"resource_changes\":[]",
+            "duplicate field",
+        ),
         ("\"errored\":false}", "\"errored\":false", "cut off"),
-        (",\"prior_state\":", ",,\"prior_state\":", "broken at line 1"),
+        (
+            ",\"prior_state\":",
+            ",,\"prior_state\":",
+            "broken at line 1",
+        ),
     ] {
         assert_holds(judged(&padded.replace(from, to)).stderr, &[cause]);
     }
@@ -67,7 +110,11 @@ fn a_large_plan_reads_the_same_in_parts_as_whole() {
 
 #[test]
 fn what_is_not_a_plan_names_its_cause_and_the_command() {
-    let change = |actions| plan([acting(change("aws_vpc.a", json!({}), json!({})), actions)]).to_string().into_bytes();
+    let change = |actions| {
+        plan([acting(change("aws_vpc.a", json!({}), json!({})), actions)])
+            .to_string()
+            .into_bytes()
+    };
     let event = r#"{"@level":"info","@message":"Terraform 1.9.8","type":"version"}"#;
     for (input, cause) in [
         (Vec::new(), "empty"),
@@ -76,32 +123,75 @@ fn what_is_not_a_plan_names_its_cause_and_the_command() {
         (no_plan("human-readable.txt"), "shows it to people"),
         (no_plan("state.json"), "It is state"),
         (br#"{"version":4,"lineage":"a"}"#.into(), "raw state"),
-        (br#"{"format_version":"1.0","provider_schemas":{}}"#.into(), "providers schema"),
-        (br#"{"format_version":"1.0","valid":true}"#.into(), "validate -json"),
-        (br#"{"valid":false,"diagnostics":[{"severity":"error","summary":"Bad block"}]}"#.into(), "Bad block"),
+        (
+            br#"{"format_version":"1.0","provider_schemas":{}}"#.into(),
+            "providers schema",
+        ),
+        (
+            br#"{"format_version":"1.0","valid":true}"#.into(),
+            "validate -json",
+        ),
+        (
+            br#"{"valid":false,"diagnostics":[{"severity":"error","summary":"Bad block"}]}"#.into(),
+            "Bad block",
+        ),
         (format!("{event}\n{event}\n").into(), "event stream"),
         (br#"{"resource_changes":null}"#.into(), "not a plan"),
         (br#"{"planned_values":1}"#.into(), "not an object"),
         (br#"[{"resource_changes":[]}]"#.into(), "inside an array"),
-        (br#"{"resource_changes":[{"address":"a","type":"b"}]}"#.into(), "missing field `change`"),
-        ("╷\n│ Error: Failed to read the given file\n".into(), "`Error:` from Terraform"),
-        (br#"{"resource_changes":[{"type":"b","change":{"actions":["create"]}}]}"#.into(), "no `address`"),
+        (
+            br#"{"resource_changes":[{"address":"a","type":"b"}]}"#.into(),
+            "missing field `change`",
+        ),
+        (
+            "╷\n│ Error: Failed to read the given file\n".into(),
+            "`Error:` from Terraform",
+        ),
+        (
+            br#"{"resource_changes":[{"type":"b","change":{"actions":["create"]}}]}"#.into(),
+            "no `address`",
+        ),
         (b"hello".into(), "not JSON"),
-        (utf16(&plan_text(SEEDS), u16::to_le_bytes), "byte-order mark"),
-        (b"{\"planned_values\":{\"a\":\"\xe9\"}}".into(), "not valid UTF-8"),
-        (change(&["replace"]), "actions that Terraform does not print"),
+        (
+            utf16(&plan_text(SEEDS), u16::to_le_bytes),
+            "byte-order mark",
+        ),
+        (
+            b"{\"planned_values\":{\"a\":\"\xe9\"}}".into(),
+            "not valid UTF-8",
+        ),
+        (
+            change(&["replace"]),
+            "actions that Terraform does not print",
+        ),
         (change(&[]), "actions that Terraform does not print"),
         (
-            plan([acting(crate::common::change("aws_emr_cluster.a", json!({}), json!(null)), &["update"])]).to_string().into(),
+            plan([acting(
+                crate::common::change("aws_emr_cluster.a", json!({}), json!(null)),
+                &["update"],
+            )])
+            .to_string()
+            .into(),
             "lacks its",
         ),
     ] {
         let output = Workspace::new().pipe("", input);
         assert_eq!(output.code, 2, "{cause}");
-        assert_holds(output.stderr, &["error: stdin: ", cause, "terraform show -json"]);
+        assert_holds(
+            output.stderr,
+            &["error: stdin: ", cause, "terraform show -json"],
+        );
     }
-    assert_holds(Workspace::new().pipe("", r#"{"format_version":"2.0","resource_changes":[]}"#).stderr, &["`2.0`", "Upgrade"]);
-    assert_holds(Workspace::new().run("missing.json").stderr, &["missing.json", "no such file"]);
+    assert_holds(
+        Workspace::new()
+            .pipe("", r#"{"format_version":"2.0","resource_changes":[]}"#)
+            .stderr,
+        &["`2.0`", "Upgrade"],
+    );
+    assert_holds(
+        Workspace::new().run("missing.json").stderr,
+        &["missing.json", "no such file"],
+    );
 }
 
 #[test]
@@ -123,8 +213,7 @@ fn a_list_given_to_configurations_is_explained() {
 
 #[test]
 fn the_redacted_envelope_is_a_plan() {
-    let envelope =
-        json!({"plan_format_version": "1.1", "provider_schemas": {}, "resource_changes": plan_of(SEEDS)["resource_changes"]});
+    let envelope = json!({"plan_format_version": "1.1", "provider_schemas": {}, "resource_changes": plan_of(SEEDS)["resource_changes"]});
     assert_eq!(judge(&envelope).kinds("lowercase_keys"), ["spurious"]);
 }
 
@@ -137,7 +226,14 @@ fn drift_without_addresses_is_read() {
 #[test]
 fn a_folder_is_searched_for_plans() {
     let workspace = Workspace::new();
-    for name in ["b/plan.json", "a/tfplan.JSON", ".terraform/p.json", "a/.terragrunt-cache/p.json", ".git/p.json", "a/plan.txt"] {
+    for name in [
+        "b/plan.json",
+        "a/tfplan.JSON",
+        ".terraform/p.json",
+        "a/.terragrunt-cache/p.json",
+        ".git/p.json",
+        "a/plan.txt",
+    ] {
         workspace.write(name, plan_text(SEEDS));
     }
     workspace
@@ -147,8 +243,20 @@ fn a_folder_is_searched_for_plans() {
         .write("state.json", no_plan("state.json"));
     let output = workspace.pipe("--format json . -", plan_text(SEEDS));
     let judged = output.json();
-    let plans: Vec<_> = judged.of("lowercase_keys").iter().map(|finding| text(&finding["plan"]).replace('\\', "/")).collect();
-    assert_eq!((output.code, plans), (1, ["a/tfplan.JSON", "b/plan.json", "stdin"].map(String::from).to_vec()));
+    let plans: Vec<_> = judged
+        .of("lowercase_keys")
+        .iter()
+        .map(|finding| text(&finding["plan"]).replace('\\', "/"))
+        .collect();
+    assert_eq!(
+        (output.code, plans),
+        (
+            1,
+            ["a/tfplan.JSON", "b/plan.json", "stdin"]
+                .map(String::from)
+                .to_vec()
+        )
+    );
     assert_holds(output.stderr, &["warning: `state.json` was passed over"]);
 }
 
@@ -156,9 +264,18 @@ fn a_folder_is_searched_for_plans() {
 fn one_bad_plan_hides_no_other() {
     let plan = plan_text(SEEDS);
     let sorted = serde_json::to_string_pretty(&plan_of(SEEDS)).unwrap();
-    for bad in [&plan.as_bytes()[..5], &plan.as_bytes()[..900], &sorted.as_bytes()[..200], &no_plan("errored.json"), b""] {
+    for bad in [
+        &plan.as_bytes()[..5],
+        &plan.as_bytes()[..900],
+        &sorted.as_bytes()[..200],
+        &no_plan("errored.json"),
+        b"",
+    ] {
         let workspace = Workspace::new();
-        let output = workspace.write("plans/a.json", bad).write("plans/b.json", &plan).run("--format json plans");
+        let output = workspace
+            .write("plans/a.json", bad)
+            .write("plans/b.json", &plan)
+            .run("--format json plans");
         assert_eq!((output.code, output.json().findings().len()), (2, 4));
         assert_eq!(output.json().0["summary"]["passed"], false);
         assert_holds(&output.json().0["errors"], &["a.json"]);
@@ -168,7 +285,10 @@ fn one_bad_plan_hides_no_other() {
 #[test]
 fn a_folder_without_plans_is_an_error() {
     let workspace = Workspace::new();
-    let output = workspace.write("none/package.json", "{}").write("plan.json", "{\"planned_values\":{}}").run("plan.json none");
+    let output = workspace
+        .write("none/package.json", "{}")
+        .write("plan.json", "{\"planned_values\":{}}")
+        .run("plan.json none");
     assert_eq!(output.code, 2);
     assert_holds(output.stderr, &["none: There is no plan in this folder"]);
 }
@@ -176,15 +296,30 @@ fn a_folder_without_plans_is_an_error() {
 #[test]
 fn a_stream_holds_several_plans_and_none_may_go_missing() {
     let (workspace, plan) = (Workspace::new(), plan_text(SEEDS));
-    let output = workspace.pipe("--format json", format!("{plan}INFO [b] done\n{}{plan}", plan.trim()));
+    let output = workspace.pipe(
+        "--format json",
+        format!("{plan}INFO [b] done\n{}{plan}", plan.trim()),
+    );
     assert_eq!(
-        output.json().of("lowercase_keys").iter().map(|finding| text(&finding["plan"])).collect::<Vec<_>>(),
+        output
+            .json()
+            .of("lowercase_keys")
+            .iter()
+            .map(|finding| text(&finding["plan"]))
+            .collect::<Vec<_>>(),
         ["stdin#1", "stdin#2", "stdin#3"]
     );
-    for missing in
-        [&plan[..3], &plan[..20_000], plan[20..].trim(), "{\"format_version\":\"1.0\"}", "\u{1b}[31m│\u{1b}[0m Error: No plan"]
-    {
-        let output = workspace.pipe("--format json --fail-on never", format!("{plan}{missing}\n{plan}"));
+    for missing in [
+        &plan[..3],
+        &plan[..20_000],
+        plan[20..].trim(),
+        "{\"format_version\":\"1.0\"}",
+        "\u{1b}[31m│\u{1b}[0m Error: No plan",
+    ] {
+        let output = workspace.pipe(
+            "--format json --fail-on never",
+            format!("{plan}{missing}\n{plan}"),
+        );
         assert_eq!(output.code, 2);
         assert!(output.json().findings().len() >= 8);
     }
@@ -192,7 +327,10 @@ fn a_stream_holds_several_plans_and_none_may_go_missing() {
 
 #[test]
 fn deferred_changes_are_mentioned() {
-    assert_holds(&judge(&json!({"resource_changes": [], "deferred_changes": [{}]})).0["warnings"], &["defers 1 change"]);
+    assert_holds(
+        &judge(&json!({"resource_changes": [], "deferred_changes": [{}]})).0["warnings"],
+        &["defers 1 change"],
+    );
 }
 
 #[test]
@@ -200,6 +338,10 @@ fn a_closed_pipe_ends_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tfverdict"));
-    let output = command.arg(recording(SEEDS).join("plan.json")).stdout(writer).output().unwrap();
+    let output = command
+        .arg(recording(SEEDS).join("plan.json"))
+        .stdout(writer)
+        .output()
+        .unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
 }

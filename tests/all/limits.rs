@@ -10,7 +10,10 @@ fn nested(depth: usize) -> String {
 #[test]
 fn a_plan_past_one_gibibyte_is_refused_unread() {
     let workspace = Workspace::new();
-    std::fs::File::create(workspace.path("plan.json")).unwrap().set_len((1 << 30) + 1).unwrap();
+    std::fs::File::create(workspace.path("plan.json"))
+        .unwrap()
+        .set_len((1 << 30) + 1)
+        .unwrap();
     let output = workspace.run("plan.json");
     assert_eq!(output.code, 2);
     assert_holds(output.stderr, &["larger than 1 GiB"]);
@@ -19,33 +22,50 @@ fn a_plan_past_one_gibibyte_is_refused_unread() {
 #[test]
 fn deep_nesting_is_refused_where_it_is_read() {
     let with = |address, value: &str| {
-        plan([change(address, json!({"a": 1}), json!({"a": "HERE"}))]).to_string().replace("\"HERE\"", value)
+        plan([change(address, json!({"a": 1}), json!({"a": "HERE"}))])
+            .to_string()
+            .replace("\"HERE\"", value)
     };
     let modules = format!(
         "{{\"resource_changes\":[],\"configuration\":{{\"root_module\":{}{{}}{}}}}}",
         "{\"module_calls\":{\"a\":{\"module\":".repeat(50),
         "}}}".repeat(50)
     );
-    for plan in
-        [with("aws_emr_cluster.it", &nested(100_000)), with("aws_emr_cluster.it", &format!("\"{}\"", nested(100_000))), modules]
-    {
+    for plan in [
+        with("aws_emr_cluster.it", &nested(100_000)),
+        with("aws_emr_cluster.it", &format!("\"{}\"", nested(100_000))),
+        modules,
+    ] {
         let output = Workspace::new().pipe("", plan);
         assert_eq!(output.code, 2);
         assert_holds(output.stderr, &["more than 128 deep"]);
     }
     assert_eq!(
         Workspace::new()
-            .pipe("", with("aws_emr_cluster.it", &format!("{}\"{}\"{}", "[".repeat(120), nested(120), "]".repeat(120))))
+            .pipe(
+                "",
+                with(
+                    "aws_emr_cluster.it",
+                    &format!("{}\"{}\"{}", "[".repeat(120), nested(120), "]".repeat(120))
+                )
+            )
             .code,
         1
     );
-    assert_eq!(Workspace::new().pipe("", with("aws_vpc.it", &nested(100_000))).code, 0);
+    assert_eq!(
+        Workspace::new()
+            .pipe("", with("aws_vpc.it", &nested(100_000)))
+            .code,
+        0
+    );
 }
 
 #[test]
 fn a_module_that_includes_itself_is_named() {
     let workspace = Workspace::with(SHAPES);
-    let output = workspace.edit("main.tf", "./modules/fleet", "./").run("plan.json");
+    let output = workspace
+        .edit("main.tf", "./modules/fleet", "./")
+        .run("plan.json");
     assert_eq!(output.code, 1);
     assert_holds(output.stderr, &["`module.storage` includes itself"]);
 }
@@ -71,7 +91,10 @@ fn broken_links_in_a_folder_are_errors() {
 #[test]
 fn a_full_disk_fails_the_run_and_every_report_says_so() {
     let workspace = Workspace::new();
-    let output = workspace.pipe("--output markdown=comment.md --output json=/dev/full", "{\"planned_values\":{}}");
+    let output = workspace.pipe(
+        "--output markdown=comment.md --output json=/dev/full",
+        "{\"planned_values\":{}}",
+    );
     assert_eq!(output.code, 2);
     assert_holds(output.stderr, &["/dev/full: The report cannot be written"]);
     assert_lacks(output.stdout, "Passed");

@@ -15,7 +15,9 @@ const UNORDERED: [&str; 4] = ["environment", "secrets", "ulimits", "container_de
 
 /// Each recorded replacement or update of a type with rules.
 static CHANGES: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let changes = [EMR, BATCH, ECS, EDGES].into_iter().flat_map(|name| list(&plan_of(name)["resource_changes"]).to_vec());
+    let changes = [EMR, BATCH, ECS, EDGES]
+        .into_iter()
+        .flat_map(|name| list(&plan_of(name)["resource_changes"]).to_vec());
     changes
         .filter(|change| {
             change["change"]["before"].is_object()
@@ -72,7 +74,11 @@ fn document(dice: &mut Dice) -> (&'static str, &'static str, Value) {
                 container["name"] = json!(name);
                 container
             };
-            (TASK, "container_definitions", json!([named("a"), named("b")]))
+            (
+                TASK,
+                "container_definitions",
+                json!([named("a"), named("b")]),
+            )
         }
     }
 }
@@ -89,7 +95,8 @@ fn respell(value: &Value, name: &str, dice: &mut Dice) -> Value {
         Value::Object(fields) if !MAPS.contains(&name) => {
             let mut respelt = Map::new();
             for (key, inner) in fields {
-                let spelling = [key.clone(), key.to_lowercase(), key.to_uppercase()][dice.roll(3)].clone();
+                let spelling =
+                    [key.clone(), key.to_lowercase(), key.to_uppercase()][dice.roll(3)].clone();
                 match (list(inner).is_empty() && inner.is_array(), dice.roll(3)) {
                     (true, 0) => None,
                     (true, 1) => respelt.insert(spelling, Value::Null),
@@ -101,7 +108,10 @@ fn respell(value: &Value, name: &str, dice: &mut Dice) -> Value {
                 ("image", "user", Value::Null),
                 ("image", "resourceRequirements", json!([])),
             ] {
-                respelt.extend((fields.contains_key(beside) && dice.roll(2) == 0).then(|| (key.to_owned(), default)));
+                respelt.extend(
+                    (fields.contains_key(beside) && dice.roll(2) == 0)
+                        .then(|| (key.to_owned(), default)),
+                );
             }
             respelt.into()
         }
@@ -111,12 +121,23 @@ fn respell(value: &Value, name: &str, dice: &mut Dice) -> Value {
 
 /// The JSON pointer of every node.
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
-    value.as_array().into_iter().flatten().enumerate().for_each(|(index, item)| pointers(item, format!("{at}/{index}"), found));
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .for_each(|(index, item)| pointers(item, format!("{at}/{index}"), found));
     value
         .as_object()
         .into_iter()
         .flatten()
-        .for_each(|(key, item)| pointers(item, format!("{at}/{}", key.replace('~', "~0").replace('/', "~1")), found));
+        .for_each(|(key, item)| {
+            pointers(
+                item,
+                format!("{at}/{}", key.replace('~', "~0").replace('/', "~1")),
+                found,
+            )
+        });
     found.push(at);
 }
 
@@ -129,22 +150,44 @@ fn pick(value: &Value, index: Index, is_wanted: impl Fn(&Value) -> bool) -> Stri
 
 fn replacement(type_name: &str, attribute: &str, before: &Value, after: &Value) -> Value {
     // The spacing differs, so that there is always something to explain.
-    plan([change(&format!("{type_name}.it"), json!({attribute: format!("{before:#}")}), json!({attribute: after.to_string()}))])
+    plan([change(
+        &format!("{type_name}.it"),
+        json!({attribute: format!("{before:#}")}),
+        json!({attribute: after.to_string()}),
+    )])
 }
 
 fn in_every_format(plan: &Value) -> String {
     let report = tfverdict::judge_text(&plan.to_string(), no_source(), true);
-    let style = tfverdict::Style { color: false, verbose: true, comment_id: None, max_bytes: 65_000 };
-    FORMATS.iter().map(|format| report.render(*format, &style)).collect::<String>() + &report.diagnostics()
+    let style = tfverdict::Style {
+        color: false,
+        verbose: true,
+        comment_id: None,
+        max_bytes: 65_000,
+    };
+    FORMATS
+        .iter()
+        .map(|format| report.render(*format, &style))
+        .collect::<String>()
+        + &report.diagnostics()
 }
 
 /// JSON text with the keys of every object in a random order.
 fn shuffled(value: &Value, dice: &mut Dice) -> String {
     match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(|item| shuffled(item, dice)).collect::<Vec<_>>().join(",")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items
+                .iter()
+                .map(|item| shuffled(item, dice))
+                .collect::<Vec<_>>()
+                .join(",")
+        ),
         Value::Object(fields) => {
-            let mut fields: Vec<_> =
-                fields.iter().map(|(key, inner)| format!("{}:{}", json!(key), shuffled(inner, dice))).collect();
+            let mut fields: Vec<_> = fields
+                .iter()
+                .map(|(key, inner)| format!("{}:{}", json!(key), shuffled(inner, dice)))
+                .collect();
             (1..fields.len()).for_each(|at| fields.swap(at, dice.roll(at + 1)));
             format!("{{{}}}", fields.join(","))
         }
@@ -153,7 +196,13 @@ fn shuffled(value: &Value, dice: &mut Dice) -> String {
 }
 
 fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Config::default()
+    }
 }
 
 proptest! {
@@ -227,7 +276,16 @@ proptest! {
 
 /// Swaps the node, or one inside it if it holds JSON.
 fn swap(node: &mut Value, inside: Index, other: usize) {
-    let other = [json!(null), json!(true), json!(i64::MIN), json!("é"), json!([[]]), json!({"": {}}), json!(0.5)][other].clone();
+    let other = [
+        json!(null),
+        json!(true),
+        json!(i64::MIN),
+        json!("é"),
+        json!([[]]),
+        json!({"": {}}),
+        json!(0.5),
+    ][other]
+        .clone();
     *node = match serde_json::from_str::<Value>(text(node)) {
         Ok(mut document) => {
             let pointer = pick(&document, inside, |_| true);

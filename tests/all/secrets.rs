@@ -4,7 +4,10 @@ use crate::common::*;
 use serde_json::{Value, json};
 
 fn everything(plan: &Value) -> String {
-    FORMATS.iter().map(|format| render(&plan.to_string(), no_source(), *format, true)).collect()
+    FORMATS
+        .iter()
+        .map(|format| render(&plan.to_string(), no_source(), *format, true))
+        .collect()
 }
 
 fn job(before: Value, after: Value) -> Value {
@@ -25,7 +28,10 @@ fn telling_names_hide_their_values_and_still_show_a_change() {
     let plan = plan([job(container("Zq1"), container("Zq2"))]);
     assert_lacks(everything(&plan), "Zq");
     assert_eq!(list(&judge(&plan).verdict("it")["differences"]).len(), 7);
-    assert_holds(everything(&plan), &["environment[GITHUB_TOKEN].value  (sensitive value), changed"]);
+    assert_holds(
+        everything(&plan),
+        &["environment[GITHUB_TOKEN].value  (sensitive value), changed"],
+    );
 }
 
 #[test]
@@ -39,7 +45,10 @@ fn a_list_of_arguments_hides_what_the_same_command_line_would() {
         ("python rotate_password.py Zq1", false),
     ] {
         for arguments in [vec![command], command.split(' ').collect()] {
-            let shown = everything(&plan([job(json!({"command": ["a"]}), json!({"command": arguments}))]));
+            let shown = everything(&plan([job(
+                json!({"command": ["a"]}),
+                json!({"command": arguments}),
+            )]));
             assert_eq!(!shown.contains("Zq1"), is_hidden, "{arguments:?}");
         }
     }
@@ -48,14 +57,23 @@ fn a_list_of_arguments_hides_what_the_same_command_line_would() {
 #[test]
 fn a_copy_of_a_telling_value_is_hidden_too() {
     let container = |user| json!({"user": user, "environment": [{"name": "DB_PASSWORD", "value": "Zq-123"}, {"name": "USE_TOKEN", "value": "false"}]});
-    assert_lacks(everything(&plan([job(container("a"), container("a:Zq-123"))])), "Zq");
-    assert_holds(everything(&plan([job(container("a"), container("false"))])), &["\"a\" → \"false\""]);
+    assert_lacks(
+        everything(&plan([job(container("a"), container("a:Zq-123"))])),
+        "Zq",
+    );
+    assert_holds(
+        everything(&plan([job(container("a"), container("false"))])),
+        &["\"a\" → \"false\""],
+    );
 }
 
 #[test]
 fn harmless_names_and_pointers_are_shown() {
     let container = |value: &str| json!({"environment": [{"name": "MAX_TOKENS", "value": value}], "secrets": [{"name": "DB_PASSWORD", "valueFrom": format!("arn:{value}")}]});
-    assert_holds(everything(&plan([job(container("1"), container("2"))])), &["\"1\" → \"2\"", "\"arn:1\" → \"arn:2\""]);
+    assert_holds(
+        everything(&plan([job(container("1"), container("2"))])),
+        &["\"1\" → \"2\"", "\"arn:1\" → \"arn:2\""],
+    );
 }
 
 #[test]
@@ -71,7 +89,10 @@ fn a_mark_on_either_side_hides_both() {
 #[test]
 fn a_marked_document_stays_hidden_when_it_moves_to_another_argument() {
     let document = |value| json!({"$json": [{"Classification": "a", "Properties": {"k": value}}]});
-    for (side, name) in [("before_sensitive", "configurations"), ("after_sensitive", "configurations_json")] {
+    for (side, name) in [
+        ("before_sensitive", "configurations"),
+        ("after_sensitive", "configurations_json"),
+    ] {
         let mut change = change(
             "aws_emr_cluster.it",
             json!({"configurations": document("Zq1")}),
@@ -89,7 +110,8 @@ fn a_sensitive_variable_is_hidden_wherever_it_turns_up() {
         json!({"image": "a-Zq-1", "environment": [{"name": "Zq-1", "value": "1"}], "user": "harmless"}),
     )]);
     plan["variables"] = json!({"handle": {"value": "Zq-1"}, "other": {"value": "harmless"}});
-    plan["configuration"] = json!({"root_module": {"variables": {"handle": {"sensitive": true}, "other": {}}}});
+    plan["configuration"] =
+        json!({"root_module": {"variables": {"handle": {"sensitive": true}, "other": {}}}});
     assert_lacks(everything(&plan), "Zq");
     assert_holds(everything(&plan), &["harmless"]);
 }
@@ -97,7 +119,10 @@ fn a_sensitive_variable_is_hidden_wherever_it_turns_up() {
 #[test]
 fn a_marked_document_shows_only_field_names_and_has_a_prose_fix() {
     let emr = judge_recording(EMR);
-    assert_eq!(emr.verdict("cfg_marked_value_changed")["differences"][0]["path"], "configurations_json[…].Properties[…]");
+    assert_eq!(
+        emr.verdict("cfg_marked_value_changed")["differences"][0]["path"],
+        "configurations_json[…].Properties[…]"
+    );
     assert_lacks(text(&emr.verdict("cfg_sensitive_lowercase")["fix"]), "\n+");
 }
 
@@ -105,7 +130,10 @@ fn a_marked_document_shows_only_field_names_and_has_a_prose_fix() {
 fn the_keys_of_a_marked_map_are_hidden_in_forcing_paths() {
     for address in ["terraform_data.it", "aws_emr_cluster.it"] {
         let values = || json!({"input": {"Zq": "a"}});
-        let mut change = forced_by(change(address, values(), values()), json!([["input", "Zq"]]));
+        let mut change = forced_by(
+            change(address, values(), values()),
+            json!([["input", "Zq"]]),
+        );
         assert_holds(everything(&plan([change.clone()])), &["input.Zq"]);
         change["change"]["after_sensitive"] = json!({"input": true});
         assert_lacks(everything(&plan([change])), "Zq");
@@ -118,7 +146,10 @@ fn a_fingerprint_takes_in_no_secret() {
         let container = |value| json!({"environment": [{"name": name, "value": value}]});
         judge(&plan([job(container("a"), container(value))])).verdict("it")["fingerprint"].clone()
     };
-    assert_eq!(fingerprint("DB_PASSWORD", "b"), fingerprint("DB_PASSWORD", "c"));
+    assert_eq!(
+        fingerprint("DB_PASSWORD", "b"),
+        fingerprint("DB_PASSWORD", "c")
+    );
     assert_ne!(fingerprint("STAGE", "b"), fingerprint("STAGE", "c"));
 }
 
@@ -137,8 +168,14 @@ fn an_error_quotes_no_value() {
 
 #[test]
 fn a_value_is_hidden_on_both_sides_if_its_name_tells_on_one() {
-    let (telling, harmless) = (json!({"command": ["--password", "Zq1"]}), json!({"command": ["--pasword", "Zq2"]}));
-    assert_lacks(everything(&plan([job(telling.clone(), harmless.clone())])), "Zq");
+    let (telling, harmless) = (
+        json!({"command": ["--password", "Zq1"]}),
+        json!({"command": ["--pasword", "Zq2"]}),
+    );
+    assert_lacks(
+        everything(&plan([job(telling.clone(), harmless.clone())])),
+        "Zq",
+    );
     assert_lacks(everything(&plan([job(harmless, telling)])), "Zq");
 }
 
@@ -164,5 +201,8 @@ fn a_marked_name_is_hidden_in_its_members_path() {
     let task = |path| json!({"volume": [{"name": "Zq", "host_path": path}]});
     let mut change = change("aws_ecs_task_definition.it", task("/a"), task("/b"));
     change["change"]["after_sensitive"] = json!({"volume": [{"name": true}]});
-    assert_eq!(judge(&plan([change])).verdict("it")["differences"][0]["path"], "volume[…].host_path");
+    assert_eq!(
+        judge(&plan([change])).verdict("it")["differences"][0]["path"],
+        "volume[…].host_path"
+    );
 }

@@ -15,40 +15,71 @@ fn needless(mut before: Value, mut after: Value) -> Value {
 
 /// The paths and kinds of the differences that do not force the replacement.
 fn riders(verdict: &Value) -> Vec<String> {
-    let riders = list(&verdict["differences"]).iter().filter(|difference| difference["forces_replacement"] == false);
+    let riders = list(&verdict["differences"])
+        .iter()
+        .filter(|difference| difference["forces_replacement"] == false);
     riders
-        .map(|rider| format!("{} {} {}", text(&rider["path"]), text(&rider["kind"]), rider["applies_without_replacement"]))
+        .map(|rider| {
+            format!(
+                "{} {} {}",
+                text(&rider["path"]),
+                text(&rider["kind"]),
+                rider["applies_without_replacement"]
+            )
+        })
         .collect()
 }
 
 #[test]
 fn a_forcing_path_without_a_visible_difference_is_unknown() {
-    let values = || needless(json!({"name": "a", "log_uri": ""}), json!({"name": "a", "log_uri": null}));
-    for paths in
-        [json!([]), json!([["name"]]), json!([["configurations_json"], ["name"]]), json!([["configurations_json"], ["log_uri"]])]
-    {
+    let values = || {
+        needless(
+            json!({"name": "a", "log_uri": ""}),
+            json!({"name": "a", "log_uri": null}),
+        )
+    };
+    for paths in [
+        json!([]),
+        json!([["name"]]),
+        json!([["configurations_json"], ["name"]]),
+        json!([["configurations_json"], ["log_uri"]]),
+    ] {
         let verdict = verdict_of(forced_by(values(), paths.clone()));
         assert_eq!(verdict["kind"], "unknown", "{paths}");
         assert_holds(&verdict["rules"], &["cause-not-visible"]);
         assert_lacks(&verdict["fix"], "ignore_changes");
     }
-    assert_eq!(verdict_of(forced_by(values(), json!([["configurations_json"], ["id"]])))["kind"], "spurious");
-    let real = verdict_of(forced_by(change(IT, json!({"name": "a"}), json!({"name": "b"})), json!([["name"], ["log_uri"]])));
+    assert_eq!(
+        verdict_of(forced_by(
+            values(),
+            json!([["configurations_json"], ["id"]])
+        ))["kind"],
+        "spurious"
+    );
+    let real = verdict_of(forced_by(
+        change(IT, json!({"name": "a"}), json!({"name": "b"})),
+        json!([["name"], ["log_uri"]]),
+    ));
     assert_eq!(list(&real["differences"]).len(), 1);
 }
 
 #[test]
 fn a_sanitised_value_equals_nothing() {
     let secret = || json!({"additional_info": "REDACTED_SENSITIVE", "name": "a"});
-    let judged = judge(&plan([change("aws_emr_cluster.old", secret(), Value::Null), change(IT, Value::Null, secret())]));
+    let judged = judge(&plan([
+        change("aws_emr_cluster.old", secret(), Value::Null),
+        change(IT, Value::Null, secret()),
+    ]));
     assert_eq!(judged.kinds("old"), ["unknown"]);
 }
 
 #[test]
 fn the_action_reason_comes_first() {
-    for (reason, kind) in
-        [("replace_because_cannot_update", "spurious"), ("replace_by_request", "real"), ("replace_by_moonlight", "unknown")]
-    {
+    for (reason, kind) in [
+        ("replace_because_cannot_update", "spurious"),
+        ("replace_by_request", "real"),
+        ("replace_by_moonlight", "unknown"),
+    ] {
         let mut change = needless(json!({}), json!({}));
         change["action_reason"] = json!(reason);
         assert_eq!(verdict_of(change)["kind"], kind);
@@ -58,22 +89,53 @@ fn the_action_reason_comes_first() {
 #[test]
 fn an_update_with_only_noise_has_no_finding() {
     let update = |after| {
-        judge(&plan([acting(change("aws_batch_job_definition.it", json!({"arn": "a", "tags": {}}), after), &["update"])]))
+        judge(&plan([acting(
+            change(
+                "aws_batch_job_definition.it",
+                json!({"arn": "a", "tags": {}}),
+                after,
+            ),
+            &["update"],
+        )]))
     };
-    assert!(update(json!({"arn": "$unknown", "tags": null})).findings().is_empty());
-    assert_holds(&update(json!({"arn": "a", "tags": {"a": ""}})).verdict("it")["message"], &["in place"]);
+    assert!(
+        update(json!({"arn": "$unknown", "tags": null}))
+            .findings()
+            .is_empty()
+    );
+    assert_holds(
+        &update(json!({"arn": "a", "tags": {"a": ""}})).verdict("it")["message"],
+        &["in place"],
+    );
 }
 
 #[test]
 fn an_unknown_in_an_update_is_never_noise() {
-    let template = |version| json!({"compute_resources": [{"launch_template": [{"version": version}]}]});
-    let update = acting(change("aws_batch_compute_environment.it", template("3"), template("$unknown")), &["update"]);
+    let template =
+        |version| json!({"compute_resources": [{"launch_template": [{"version": version}]}]});
+    let update = acting(
+        change(
+            "aws_batch_compute_environment.it",
+            template("3"),
+            template("$unknown"),
+        ),
+        &["update"],
+    );
     assert_eq!(verdict_of(update)["kind"], "unknown");
     for (before, after) in [
-        (json!({"step": [{"name": "a"}]}), json!({"step": "$unknown"})),
-        (json!({"core_instance_group": [{"ebs_config": []}]}), json!({"core_instance_group": [{"ebs_config": "$unknown"}]})),
+        (
+            json!({"step": [{"name": "a"}]}),
+            json!({"step": "$unknown"}),
+        ),
+        (
+            json!({"core_instance_group": [{"ebs_config": []}]}),
+            json!({"core_instance_group": [{"ebs_config": "$unknown"}]}),
+        ),
     ] {
-        assert_eq!(verdict_of(acting(change(IT, before, after), &["update"]))["rules"], json!(["known-after-apply"]));
+        assert_eq!(
+            verdict_of(acting(change(IT, before, after), &["update"]))["rules"],
+            json!(["known-after-apply"])
+        );
     }
 }
 
@@ -97,16 +159,51 @@ fn a_chosen_value_that_turns_unknown_is_not_noise() {
     let unset = |instance_type| json!([{"instance_type": instance_type, "ebs_config": "$unknown"}]);
     let unknown = || json!("$unknown");
     for (name, before, after, is_shown) in [
-        ("master_instance_group", volumes("m5.4xlarge", 4, 64, "gp3"), unset("m5.4xlarge"), false),
-        ("master_instance_group", volumes("m5.4xlarge", 2, 64, "gp2"), unset("m5.4xlarge"), true),
-        ("master_instance_group", volumes("m5.4xlarge", 4, 64, "st1"), unset("m5.4xlarge"), true),
-        ("master_instance_group", volumes("m5.48xlarge", 4, 768, "gp2"), unset("m5.48xlarge"), true),
-        ("core_instance_group", volumes("m5.xlarge", 2, 32, "gp2"), unknown(), true),
+        (
+            "master_instance_group",
+            volumes("m5.4xlarge", 4, 64, "gp3"),
+            unset("m5.4xlarge"),
+            false,
+        ),
+        (
+            "master_instance_group",
+            volumes("m5.4xlarge", 2, 64, "gp2"),
+            unset("m5.4xlarge"),
+            true,
+        ),
+        (
+            "master_instance_group",
+            volumes("m5.4xlarge", 4, 64, "st1"),
+            unset("m5.4xlarge"),
+            true,
+        ),
+        (
+            "master_instance_group",
+            volumes("m5.48xlarge", 4, 768, "gp2"),
+            unset("m5.48xlarge"),
+            true,
+        ),
+        (
+            "core_instance_group",
+            volumes("m5.xlarge", 2, 32, "gp2"),
+            unknown(),
+            true,
+        ),
         ("core_instance_group", json!([]), unknown(), false),
         ("step", json!([{"name": "a"}]), unknown(), true),
         ("termination_protection", json!(true), unknown(), true),
-        ("keep_job_flow_alive_when_no_steps", json!(false), unknown(), true),
-        ("keep_job_flow_alive_when_no_steps", json!(true), unknown(), false),
+        (
+            "keep_job_flow_alive_when_no_steps",
+            json!(false),
+            unknown(),
+            true,
+        ),
+        (
+            "keep_job_flow_alive_when_no_steps",
+            json!(true),
+            unknown(),
+            false,
+        ),
         (
             "ec2_attributes",
             json!([{"subnet_id": "a", "subnet_ids": ["a"]}]),
@@ -120,16 +217,25 @@ fn a_chosen_value_that_turns_unknown_is_not_noise() {
             false,
         ),
     ] {
-        let riders = riders(&verdict_of(needless(json!({name: before}), json!({name: after}))));
+        let riders = riders(&verdict_of(needless(
+            json!({name: before}),
+            json!({name: after}),
+        )));
         assert_eq!(
-            riders.iter().filter(|rider| rider.ends_with("unknown false")).count(),
+            riders
+                .iter()
+                .filter(|rider| rider.ends_with("unknown false"))
+                .count(),
             usize::from(is_shown),
             "{before}: {riders:?}"
         );
     }
     for (release, shown) in [("emr-5.21.0", 0), ("emr-5.22.0", 1)] {
         let on = |group| json!({"release_label": release, "master_instance_group": group});
-        let change = needless(on(volumes("m5.4xlarge", 1, 32, "gp2")), on(unset("m5.4xlarge")));
+        let change = needless(
+            on(volumes("m5.4xlarge", 1, 32, "gp2")),
+            on(unset("m5.4xlarge")),
+        );
         assert_eq!(riders(&verdict_of(change)).len(), shown, "{release}");
     }
 }
@@ -137,9 +243,12 @@ fn a_chosen_value_that_turns_unknown_is_not_noise() {
 #[test]
 fn what_batch_fills_in_is_noise_unless_it_was_chosen() {
     let policy = |minutes| json!({"update_policy": [{"job_execution_timeout_minutes": minutes}]});
-    let image = |kind| json!({"compute_resources": [{"ec2_configuration": [{"image_type": kind}]}]});
-    let (no_policy, no_image) =
-        (json!({"update_policy": "$unknown"}), json!({"compute_resources": [{"ec2_configuration": "$unknown"}]}));
+    let image =
+        |kind| json!({"compute_resources": [{"ec2_configuration": [{"image_type": kind}]}]});
+    let (no_policy, no_image) = (
+        json!({"update_policy": "$unknown"}),
+        json!({"compute_resources": [{"ec2_configuration": "$unknown"}]}),
+    );
     for (mut before, after, shown) in [
         (policy(30), &no_policy, 0),
         (policy(90), &no_policy, 1),
@@ -150,10 +259,21 @@ fn what_batch_fills_in_is_noise_unless_it_was_chosen() {
             &json!({"service_role": "$unknown"}),
             0,
         ),
-        (json!({"service_role": "arn:aws:iam::1:role/own"}), &json!({"service_role": "$unknown"}), 1),
+        (
+            json!({"service_role": "arn:aws:iam::1:role/own"}),
+            &json!({"service_role": "$unknown"}),
+            1,
+        ),
     ] {
         before["type"] = json!("MANAGED");
-        let change = forced_by(change("aws_batch_compute_environment.it", before.clone(), after.clone()), json!([["type"]]));
+        let change = forced_by(
+            change(
+                "aws_batch_compute_environment.it",
+                before.clone(),
+                after.clone(),
+            ),
+            json!([["type"]]),
+        );
         assert_eq!(riders(&verdict_of(change)).len(), shown, "{before}");
     }
 }
@@ -165,10 +285,18 @@ fn a_default_that_turns_unknown_is_noise_and_a_choice_is_not() {
         (At(TASK, "{@}"), "network_mode", r#""bridge""#, r#""host""#),
         (At(TASK, docker), "driver", r#""local""#, r#""rexray""#),
         (At(TASK, docker), "scope", r#""task""#, r#""shared""#),
-        (At("aws_emr_instance_group", "{@}"), "instance_count", "1", "8"),
+        (
+            At("aws_emr_instance_group", "{@}"),
+            "instance_count",
+            "1",
+            "8",
+        ),
     ] {
         let shown = |value: &str| {
-            let mut change = at.change(&format!(r#""{name}": {value}"#), &format!(r#""{name}": "$unknown""#));
+            let mut change = at.change(
+                &format!(r#""{name}": {value}"#),
+                &format!(r#""{name}": "$unknown""#),
+            );
             change["change"]["before"]["region"] = json!("a");
             riders(&verdict_of(forced_by(change, json!([["region"]])))).len()
         };
@@ -178,10 +306,25 @@ fn a_default_that_turns_unknown_is_noise_and_a_choice_is_not() {
 
 #[test]
 fn only_the_service_linked_role_may_be_left_out() {
-    let (linked, own) = ("arn:aws:iam::1:role/aws-service-role/batch.amazonaws.com/a", "arn:aws:iam::1:role/own");
-    for (before, after, kinds) in [(linked, "", &[][..]), (linked, own, &["real"]), (own, "", &["real"])] {
-        let change = change("aws_batch_compute_environment.it", json!({"service_role": before}), json!({"service_role": after}));
-        assert_eq!(judge(&plan([acting(change, &["update"])])).kinds("it"), kinds, "{before} to {after}");
+    let (linked, own) = (
+        "arn:aws:iam::1:role/aws-service-role/batch.amazonaws.com/a",
+        "arn:aws:iam::1:role/own",
+    );
+    for (before, after, kinds) in [
+        (linked, "", &[][..]),
+        (linked, own, &["real"]),
+        (own, "", &["real"]),
+    ] {
+        let change = change(
+            "aws_batch_compute_environment.it",
+            json!({"service_role": before}),
+            json!({"service_role": after}),
+        );
+        assert_eq!(
+            judge(&plan([acting(change, &["update"])])).kinds("it"),
+            kinds,
+            "{before} to {after}"
+        );
     }
 }
 
@@ -189,13 +332,30 @@ fn only_the_service_linked_role_may_be_left_out() {
 fn verbose_changes_no_verdict() {
     let values = |log_uri| json!({"arn": "a", "log_uri": log_uri});
     let noise_only = plan([
-        acting(change("aws_emr_cluster.updated", values(json!("")), values(Value::Null)), &["update"]),
-        change("aws_emr_cluster.replaced", values(json!("")), values(Value::Null)),
+        acting(
+            change(
+                "aws_emr_cluster.updated",
+                values(json!("")),
+                values(Value::Null),
+            ),
+            &["update"],
+        ),
+        change(
+            "aws_emr_cluster.replaced",
+            values(json!("")),
+            values(Value::Null),
+        ),
     ]);
     for plan in [noise_only.to_string(), plan_text(EMR), plan_text(BATCH)] {
         let outline = |verbose| {
-            let fields = |finding: &Value| ["address", "kind", "rules", "fingerprint", "fix"].map(|name| finding[name].clone());
-            judge_with(&plan, no_source(), verbose).findings().iter().map(fields).collect::<Vec<_>>()
+            let fields = |finding: &Value| {
+                ["address", "kind", "rules", "fingerprint", "fix"].map(|name| finding[name].clone())
+            };
+            judge_with(&plan, no_source(), verbose)
+                .findings()
+                .iter()
+                .map(fields)
+                .collect::<Vec<_>>()
         };
         assert_eq!(outline(true), outline(false));
     }
@@ -205,7 +365,10 @@ fn verbose_changes_no_verdict() {
 fn the_provider_version_comes_from_the_constraint_or_the_attributes() {
     let fleet = |strategy, region: bool| {
         let mut values = json!({"launch_specifications": [{"spot_specification": [{"allocation_strategy": strategy}]}]});
-        values.as_object_mut().unwrap().extend(region.then(|| ("region".to_owned(), json!("a"))));
+        values
+            .as_object_mut()
+            .unwrap()
+            .extend(region.then(|| ("region".to_owned(), json!("a"))));
         values
     };
     for (constraint, region, kinds) in [
@@ -214,8 +377,11 @@ fn the_provider_version_comes_from_the_constraint_or_the_attributes() {
         (">= 4", true, vec!["real"]),
         ("< 5.36", false, vec!["unknown"]),
     ] {
-        let mut plan =
-            plan([change("aws_emr_instance_fleet.it", fleet("capacity-optimized", region), fleet("lowest-price", region))]);
+        let mut plan = plan([change(
+            "aws_emr_instance_fleet.it",
+            fleet("capacity-optimized", region),
+            fleet("lowest-price", region),
+        )]);
         plan["configuration"] = json!({"provider_config": {"aws": {"name": "aws", "version_constraint": constraint}, "random": {"name": "random", "version_constraint": "> 9"}}});
         assert_eq!(judge(&plan).kinds("it"), kinds, "{constraint}");
     }
@@ -225,11 +391,24 @@ fn the_provider_version_comes_from_the_constraint_or_the_attributes() {
 fn a_host_port_is_real_when_the_network_mode_changes() {
     let task = |mode, port: Value| json!({"network_mode": mode, "container_definitions": {"$json": [{"portMappings": [{"containerPort": 80, "hostPort": port}]}]}});
     let kind = |mode, paths| {
-        let change = change("aws_ecs_task_definition.it", task("awsvpc", json!(80)), task(mode, Value::Null));
+        let change = change(
+            "aws_ecs_task_definition.it",
+            task("awsvpc", json!(80)),
+            task(mode, Value::Null),
+        );
         verdict_of(forced_by(change, paths))["kind"].clone()
     };
-    assert_eq!(kind("$unknown", json!([["container_definitions"]])), "spurious");
-    assert_eq!(kind("$unknown", json!([["container_definitions"], ["network_mode"]])), "real");
+    assert_eq!(
+        kind("$unknown", json!([["container_definitions"]])),
+        "spurious"
+    );
+    assert_eq!(
+        kind(
+            "$unknown",
+            json!([["container_definitions"], ["network_mode"]])
+        ),
+        "real"
+    );
     assert_eq!(kind("bridge", json!([["container_definitions"]])), "real");
 }
 
@@ -254,14 +433,28 @@ fn only_destroying_what_runs_work_is_a_teardown() {
         ("aws_emr_instance_group", vec!["delete"], true),
         ("aws_emr_instance_fleet", vec!["delete"], true),
         ("aws_batch_job_queue", vec!["create", "delete"], true),
-        ("aws_batch_compute_environment", vec!["delete", "create"], true),
-        ("aws_batch_compute_environment", vec!["create", "delete"], false),
+        (
+            "aws_batch_compute_environment",
+            vec!["delete", "create"],
+            true,
+        ),
+        (
+            "aws_batch_compute_environment",
+            vec!["create", "delete"],
+            false,
+        ),
         ("aws_emr_security_configuration", vec!["delete"], false),
         (JOB, vec!["delete", "create"], false),
         (TASK, vec!["delete"], false),
     ] {
-        let verdict =
-            verdict_of(acting(change(&format!("{type_name}.it"), json!({"name": "a"}), json!({"name": "b"})), &actions));
+        let verdict = verdict_of(acting(
+            change(
+                &format!("{type_name}.it"),
+                json!({"name": "a"}),
+                json!({"name": "b"}),
+            ),
+            &actions,
+        ));
         assert_eq!(
             (&verdict["teardown"], &verdict["fails_gate"]),
             (&json!(is_teardown), &json!(is_teardown)),
@@ -277,7 +470,14 @@ fn only_destroying_what_runs_work_is_a_teardown() {
 
 #[test]
 fn a_data_source_of_a_type_with_rules_is_not_judged() {
-    let mut read = acting(change("data.aws_batch_job_definition.it", json!({"name": "a"}), json!({"name": "b"})), &["update"]);
+    let mut read = acting(
+        change(
+            "data.aws_batch_job_definition.it",
+            json!({"name": "a"}),
+            json!({"name": "b"}),
+        ),
+        &["update"],
+    );
     read["mode"] = json!("data");
     assert!(judge(&plan([read])).findings().is_empty());
 }
@@ -285,12 +485,30 @@ fn a_data_source_of_a_type_with_rules_is_not_judged() {
 #[test]
 fn an_avoidable_replacement_names_the_condition_that_failed() {
     let notes = |role, strategy, field: &str| {
-        let values =
-            |value| json!({"service_role": role, "compute_resources": [{"allocation_strategy": strategy, field: value}]});
-        verdict_of(change("aws_batch_compute_environment.it", values("a"), values("b")))["notes"].to_string()
+        let values = |value| json!({"service_role": role, "compute_resources": [{"allocation_strategy": strategy, field: value}]});
+        verdict_of(change(
+            "aws_batch_compute_environment.it",
+            values("a"),
+            values("b"),
+        ))["notes"]
+            .to_string()
     };
-    assert_holds(notes("arn:aws:iam::1:role/own", "BEST_FIT_PROGRESSIVE", "image_id"), &["service_role"]);
-    assert_lacks(notes("arn:aws:iam::1:role/own", "BEST_FIT_PROGRESSIVE", "image_id"), "allocation_strategy");
+    assert_holds(
+        notes(
+            "arn:aws:iam::1:role/own",
+            "BEST_FIT_PROGRESSIVE",
+            "image_id",
+        ),
+        &["service_role"],
+    );
+    assert_lacks(
+        notes(
+            "arn:aws:iam::1:role/own",
+            "BEST_FIT_PROGRESSIVE",
+            "image_id",
+        ),
+        "allocation_strategy",
+    );
     assert_holds(notes("", "BEST_FIT", "image_id"), &["allocation_strategy"]);
     assert_lacks(notes("", "BEST_FIT", "image_id"), "service_role");
     assert_eq!(notes("", "BEST_FIT", "placement_group"), "[]");
@@ -300,37 +518,63 @@ fn an_avoidable_replacement_names_the_condition_that_failed() {
 fn an_unknown_says_which_way_it_leans_and_how_to_check() {
     let emr = judge_recording(EMR);
     for name in ["cfg_masked_password", "cfg_imported", "os_label_unset"] {
-        let labels: Vec<_> = list(&emr.verdict(name)["notes"]).iter().map(|note| text(&note["label"])).collect();
+        let labels: Vec<_> = list(&emr.verdict(name)["notes"])
+            .iter()
+            .map(|note| text(&note["label"]))
+            .collect();
         assert_eq!(labels, ["why", "leans", "check"], "{name}");
     }
 }
 
 #[test]
 fn a_value_that_the_state_does_hold_is_compared() {
-    let fleet = At("aws_emr_instance_fleet", r#"{"instance_type_configs": [{"instance_type": "a.large", "configurations": @}]}"#);
-    let imported = At(CLUSTER, r#"{"keep_job_flow_alive_when_no_steps": null, "additional_info": @}"#);
+    let fleet = At(
+        "aws_emr_instance_fleet",
+        r#"{"instance_type_configs": [{"instance_type": "a.large", "configurations": @}]}"#,
+    );
+    let imported = At(
+        CLUSTER,
+        r#"{"keep_job_flow_alive_when_no_steps": null, "additional_info": @}"#,
+    );
     for (at, before, after, rules) in [
-        (fleet, r#"[{"classification": "a"}]"#, r#"[{"classification": "b"}]"#, json!([])),
+        (
+            fleet,
+            r#"[{"classification": "a"}]"#,
+            r#"[{"classification": "b"}]"#,
+            json!([]),
+        ),
         (fleet, r#"[{"classification": "a"}]"#, "[]", json!([])),
         (imported, r#""[1]""#, "null", json!([])),
-        (imported, "null", r#""$unknown""#, json!(["known-after-apply"])),
+        (
+            imported,
+            "null",
+            r#""$unknown""#,
+            json!(["known-after-apply"]),
+        ),
     ] {
-        assert_eq!(verdict_of(at.change(before, after))["rules"], rules, "{before} to {after}");
+        assert_eq!(
+            verdict_of(at.change(before, after))["rules"],
+            rules,
+            "{before} to {after}"
+        );
     }
 }
 
 #[test]
 fn two_fleet_entries_with_one_identity_are_flagged() {
     let kinds = |weight| {
-        let entry =
-            |weight| json!({"instance_type": {"constant_value": "a.large"}, "weighted_capacity": {"constant_value": weight}});
+        let entry = |weight| json!({"instance_type": {"constant_value": "a.large"}, "weighted_capacity": {"constant_value": weight}});
         let mut plan = plan([change(
             "aws_emr_instance_fleet.it",
             Value::Null,
             json!({"instance_type_configs": [{"instance_type": "a.large"}]}),
         )]);
         plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_fleet.it", "expressions": {"instance_type_configs": [entry(1), entry(weight)]}}]}});
-        judge(&plan).findings().iter().map(|finding| finding["rules"].clone()).collect::<Vec<_>>()
+        judge(&plan)
+            .findings()
+            .iter()
+            .map(|finding| finding["rules"].clone())
+            .collect::<Vec<_>>()
     };
     assert_eq!(kinds(1), [json!(["emr-fleet-entry-repeated"])]);
     assert!(kinds(2).is_empty());
@@ -339,17 +583,33 @@ fn two_fleet_entries_with_one_identity_are_flagged() {
 #[test]
 fn a_live_fleet_is_flagged_only_where_it_differs_from_what_is_written() {
     let kinds = |written: Value, live: Value| {
-        let constants: serde_json::Map<_, _> =
-            written.as_object().unwrap().iter().map(|(key, value)| (key.clone(), json!({"constant_value": value}))).collect();
-        let values = json!({"instance_type_configs": [{"instance_type": "m5.xlarge", "ebs_config": live}]});
-        let mut plan = plan([acting(change("aws_emr_instance_fleet.it", values.clone(), values), &["no-op"])]);
-        let entry = json!({"instance_type": {"references": ["var.type"]}, "ebs_config": [constants]});
+        let constants: serde_json::Map<_, _> = written
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(key, value)| (key.clone(), json!({"constant_value": value})))
+            .collect();
+        let values =
+            json!({"instance_type_configs": [{"instance_type": "m5.xlarge", "ebs_config": live}]});
+        let mut plan = plan([acting(
+            change("aws_emr_instance_fleet.it", values.clone(), values),
+            &["no-op"],
+        )]);
+        let entry =
+            json!({"instance_type": {"references": ["var.type"]}, "ebs_config": [constants]});
         plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_fleet.it", "expressions": {"instance_type_configs": [entry]}}]}});
         judge(&plan).findings().len()
     };
-    let live = |count| json!([{"size": 64, "type": "gp2", "iops": 0, "volumes_per_instance": count}]);
-    assert_eq!(kinds(json!({"size": "64", "type": "gp2", "iops": null}), live(1)), 0);
-    assert_eq!(kinds(json!({"size": 64, "volumes_per_instance": 2}), live(2)), 0);
+    let live =
+        |count| json!([{"size": 64, "type": "gp2", "iops": 0, "volumes_per_instance": count}]);
+    assert_eq!(
+        kinds(json!({"size": "64", "type": "gp2", "iops": null}), live(1)),
+        0
+    );
+    assert_eq!(
+        kinds(json!({"size": 64, "volumes_per_instance": 2}), live(2)),
+        0
+    );
     assert_eq!(kinds(json!({"size": 64, "type": "gp3"}), live(1)), 1);
     assert_eq!(kinds(json!({"size": 64}), live(2)), 1);
     assert_eq!(kinds(json!({"size": 64}), json!([])), 1);
@@ -358,22 +618,35 @@ fn a_live_fleet_is_flagged_only_where_it_differs_from_what_is_written() {
 #[test]
 fn a_perpetual_spelling_under_ignore_changes_is_not_flagged_even_without_source() {
     assert_eq!(judge(&plan_of(SHAPES)).kinds("ignoring"), ["real"]);
-    assert_eq!(judge(&plan_of(EMR)).kinds("cfg_value_changed"), ["real", "perpetual"]);
+    assert_eq!(
+        judge(&plan_of(EMR)).kinds("cfg_value_changed"),
+        ["real", "perpetual"]
+    );
     assert_eq!(judge(&plan_of(EMR)).kinds("os_label_unset"), ["unknown"]);
 }
 
 #[test]
 fn noise_inside_a_block_without_rules_is_noise() {
     let block = |text: Value| json!({"new_block": [{"a": text}]});
-    assert_eq!(riders(&verdict_of(needless(block(json!("")), block(Value::Null)))), [""; 0]);
-    assert_eq!(riders(&verdict_of(needless(block(json!("a")), block(Value::Null)))), ["new_block[0].a real false"]);
+    assert_eq!(
+        riders(&verdict_of(needless(block(json!("")), block(Value::Null)))),
+        [""; 0]
+    );
+    assert_eq!(
+        riders(&verdict_of(needless(block(json!("a")), block(Value::Null)))),
+        ["new_block[0].a real false"]
+    );
 }
 
 #[test]
 fn a_short_list_of_arguments_is_shown_whole_when_it_is_shuffled() {
     let paths = |before: &[i32], after: &[i32]| {
         let job = |command| json!({"container_properties": {"$json": {"command": command}}});
-        let verdict = verdict_of(change("aws_batch_job_definition.it", job(before), job(after)));
+        let verdict = verdict_of(change(
+            "aws_batch_job_definition.it",
+            job(before),
+            job(after),
+        ));
         list(&verdict["differences"])
             .iter()
             .map(|shown| text(&shown["path"]).replace("container_properties.", ""))
@@ -382,15 +655,20 @@ fn a_short_list_of_arguments_is_shown_whole_when_it_is_shuffled() {
     assert_eq!(paths(&[1, 2], &[2, 1]), ["command"]);
     assert_eq!(paths(&[], &[1, 2]), ["command"]);
     assert_eq!(paths(&[1, 2], &[1, 3]), ["command[1]"]);
-    assert_eq!(paths(&[1, 2, 3, 4, 5, 6, 7, 8, 9], &[2, 3, 4, 5, 6, 7, 8, 1, 9]), ["command[0]", "command[7]"]);
+    assert_eq!(
+        paths(&[1, 2, 3, 4, 5, 6, 7, 8, 9], &[2, 3, 4, 5, 6, 7, 8, 1, 9]),
+        ["command[0]", "command[7]"]
+    );
 }
 
 #[test]
 fn flags_on_what_is_sent_wait_until_it_is_sent() {
-    let group =
-        |count, value: Value| json!({"instance_count": count, "configurations_json": {"$json": [{"Properties": {"k": value}}]}});
+    let group = |count, value: Value| json!({"instance_count": count, "configurations_json": {"$json": [{"Properties": {"k": value}}]}});
     let kinds = |after| {
-        let update = acting(change("aws_emr_instance_group.it", group(1, json!(1)), after), &["update"]);
+        let update = acting(
+            change("aws_emr_instance_group.it", group(1, json!(1)), after),
+            &["update"],
+        );
         judge(&plan([update])).kinds("it").join(" ")
     };
     assert_eq!(kinds(group(2, json!(1))), "real");
@@ -400,9 +678,20 @@ fn flags_on_what_is_sent_wait_until_it_is_sent() {
 #[test]
 fn an_unknown_verdict_does_not_swallow_a_perpetual_flag_that_it_does_not_explain() {
     let values = |role| json!({"service_role": role, "release_label": "emr-7.1.0", "os_release_label": null});
-    assert_eq!(judge(&plan([change(IT, values("a"), values("arn:aws:iam::1:role/a"))])).kinds("it"), ["unknown", "perpetual"]);
+    assert_eq!(
+        judge(&plan([change(
+            IT,
+            values("a"),
+            values("arn:aws:iam::1:role/a")
+        )]))
+        .kinds("it"),
+        ["unknown", "perpetual"]
+    );
     let values = |name| json!({"name": name, "ebs_root_volume_size": if name == "a" { 15 } else { 0 }, "log_uri": "s3://a"});
-    assert_eq!(judge(&plan([change(IT, values("a"), values("b"))])).kinds("it"), ["real", "perpetual"]);
+    assert_eq!(
+        judge(&plan([change(IT, values("a"), values("b"))])).kinds("it"),
+        ["real", "perpetual"]
+    );
 }
 
 #[test]

@@ -44,59 +44,99 @@ fn shape() -> Shape {
     };
     let is_not_eks = |site: &Site| site.resource.after.get("eks_configuration").is_empty();
     let other_form = || plain().when(&TEMPLATE_FORM, changes_template_form);
-    let template =
-        [("launch_template_id", other_form()), ("launch_template_name", other_form()), ("version", plain().filled_in(|_| false))];
+    let template = [
+        ("launch_template_id", other_form()),
+        ("launch_template_name", other_form()),
+        ("version", plain().filled_in(|_| false)),
+    ];
     let has_own_image = |site: &Site| {
-        site.before.items().iter().any(|image| !image.get("image_id_override").is_empty() || !is_default_image(image))
+        site.before
+            .items()
+            .iter()
+            .any(|image| !image.get("image_id_override").is_empty() || !is_default_image(image))
     };
     let resources = block([
         ("type", any_case()),
-        ("allocation_strategy", any_case().defaults_where("BEST_FIT", &DEFAULT, is_not_eks)),
+        (
+            "allocation_strategy",
+            any_case().defaults_where("BEST_FIT", &DEFAULT, is_not_eks),
+        ),
         ("bid_percentage", plain().defaults_to(100, &DEFAULT)),
-        ("desired_vcpus", plain().when(&COMPUTED, |site| site.resource.action != Action::Update).checked_by(check_desired)),
+        (
+            "desired_vcpus",
+            plain()
+                .when(&COMPUTED, |site| site.resource.action != Action::Update)
+                .checked_by(check_desired),
+        ),
         ("instance_type", set()),
         ("subnets", set()),
         ("security_group_ids", set()),
         ("tags", map(plain())),
         ("launch_template", block(template)),
-        ("ec2_configuration", ordered(attributes([("image_id_override", plain().filled_in(|_| true))])).filled_in(has_own_image)),
+        (
+            "ec2_configuration",
+            ordered(attributes([(
+                "image_id_override",
+                plain().filled_in(|_| true),
+            )]))
+            .filled_in(has_own_image),
+        ),
     ]);
     let loses_linked_role = |site: &Site| site.after.is_empty() && is_service_linked(site.before);
     let own = [
         ("type", any_case()),
         ("state", any_case()),
-        ("service_role", plain().filled_in(|site| !is_service_linked(site.before)).when(&COMPUTED, loses_linked_role)),
-        ("update_policy", block([]).filled_in(|site| !site.before.items().iter().all(is_default_policy))),
+        (
+            "service_role",
+            plain()
+                .filled_in(|site| !is_service_linked(site.before))
+                .when(&COMPUTED, loses_linked_role),
+        ),
+        (
+            "update_policy",
+            block([]).filled_in(|site| !site.before.items().iter().all(is_default_policy)),
+        ),
         ("eks_configuration", block([])),
         (RESOURCES, resources),
     ];
-    let names =
-        generated_name(NAMES[0], "name_prefix").into_iter().chain(generated_name(NAMES[1], "compute_environment_name_prefix"));
-    resource("ecs_cluster_arn status status_reason", own.into_iter().chain(names)).checked_by(check_name_clash)
+    let names = generated_name(NAMES[0], "name_prefix")
+        .into_iter()
+        .chain(generated_name(NAMES[1], "compute_environment_name_prefix"));
+    resource(
+        "ecs_cluster_arn status status_reason",
+        own.into_iter().chain(names),
+    )
+    .checked_by(check_name_clash)
 }
 
 fn is_default_image(image: &Value) -> bool {
-    matches!(image.get("image_type").as_str(), Some("ECS_AL2" | "ECS_AL2023" | "EKS_AL2" | "EKS_AL2023"))
+    matches!(
+        image.get("image_type").as_str(),
+        Some("ECS_AL2" | "ECS_AL2023" | "EKS_AL2" | "EKS_AL2023")
+    )
 }
 
 fn is_default_policy(policy: &Value) -> bool {
-    policy.get("job_execution_timeout_minutes").as_integer() == Some(30) && !policy.get("terminate_jobs_on_update").is_true()
+    policy.get("job_execution_timeout_minutes").as_integer() == Some(30)
+        && !policy.get("terminate_jobs_on_update").is_true()
 }
 
 fn is_service_linked(role: &Value) -> bool {
-    role.as_str().is_some_and(|arn| arn.contains(":role/aws-service-role/batch.amazonaws.com"))
+    role.as_str()
+        .is_some_and(|arn| arn.contains(":role/aws-service-role/batch.amazonaws.com"))
 }
 
 fn changes_template_form(site: &Site) -> bool {
-    let [before, after] = site
-        .parent()
-        .sides()
-        .map(|template| ["launch_template_id", "launch_template_name"].map(|name| template.get(name).is_empty()));
+    let [before, after] = site.parent().sides().map(|template| {
+        ["launch_template_id", "launch_template_name"].map(|name| template.get(name).is_empty())
+    });
     before[0] != before[1] && after == [before[1], before[0]]
 }
 
 fn is_resource_field(path: &Path, names: &str) -> bool {
-    names.split(' ').any(|name| path.starts_with(&[RESOURCES, name]))
+    names
+        .split(' ')
+        .any(|name| path.starts_with(&[RESOURCES, name]))
 }
 
 /// Why the provider will not update the environment. Each condition has to hold before and after.
@@ -106,28 +146,49 @@ fn obstacles(environment: &Resource) -> Vec<&'static str> {
         .iter()
         .map(|side| side.get("service_role"))
         .any(|role| !role.is_empty() && !role.is_unknown() && !is_service_linked(role));
-    let is_updatable = |side: &&Value| match side.block(RESOURCES).get("allocation_strategy").as_str() {
-        Some("SPOT_PRICE_CAPACITY_OPTIMIZED") => environment.versions().all_from([6, 10, 0]),
-        strategy => matches!(strategy, Some("BEST_FIT_PROGRESSIVE" | "SPOT_CAPACITY_OPTIMIZED")),
-    };
+    let is_updatable =
+        |side: &&Value| match side.block(RESOURCES).get("allocation_strategy").as_str() {
+            Some("SPOT_PRICE_CAPACITY_OPTIMIZED") => environment.versions().all_from([6, 10, 0]),
+            strategy => matches!(
+                strategy,
+                Some("BEST_FIT_PROGRESSIVE" | "SPOT_CAPACITY_OPTIMIZED")
+            ),
+        };
     let obstacles = [
-        (has_own_role, "no `service_role`, or Batch's service-linked one"),
+        (
+            has_own_role,
+            "no `service_role`, or Batch's service-linked one",
+        ),
         (
             !sides.iter().all(is_updatable),
             "an `allocation_strategy` of `BEST_FIT_PROGRESSIVE`, `SPOT_CAPACITY_OPTIMIZED` or (from provider 6.10) `SPOT_PRICE_CAPACITY_OPTIMIZED`",
         ),
-        (environment.versions().all_before([5, 10, 0]), "provider 5.10 or later"),
+        (
+            environment.versions().all_before([5, 10, 0]),
+            "provider 5.10 or later",
+        ),
     ];
-    obstacles.into_iter().filter(|obstacle| obstacle.0).map(|obstacle| obstacle.1).collect()
+    obstacles
+        .into_iter()
+        .filter(|obstacle| obstacle.0)
+        .map(|obstacle| obstacle.1)
+        .collect()
 }
 
 fn advice(environment: &Resource, causes: &[&Difference]) -> Vec<String> {
-    let (before, after) = (environment.before.block(RESOURCES), environment.after.block(RESOURCES));
-    let is_fargate = before.get("type").as_str().is_some_and(|kind| kind.starts_with("FARGATE"));
+    let (before, after) = (
+        environment.before.block(RESOURCES),
+        environment.after.block(RESOURCES),
+    );
+    let is_fargate = before
+        .get("type")
+        .as_str()
+        .is_some_and(|kind| kind.starts_with("FARGATE"));
     // Adding or removing a whole block always replaces.
-    let keeps_blocks = ["launch_template", "ec2_configuration"]
-        .iter()
-        .all(|name| after.get(name).is_unknown() || before.get(name).items().len() == after.get(name).items().len());
+    let keeps_blocks = ["launch_template", "ec2_configuration"].iter().all(|name| {
+        after.get(name).is_unknown()
+            || before.get(name).items().len() == after.get(name).items().len()
+    });
     let is_updatable = |cause: &&Difference| is_resource_field(&cause.path, UPDATABLE);
     let (mut advice, obstacles) = (Vec::new(), obstacles(environment));
     if environment.action == Action::Update && !is_fargate && causes.iter().any(is_updatable) {
@@ -154,8 +215,11 @@ fn advice(environment: &Resource, causes: &[&Difference]) -> Vec<String> {
 }
 
 fn check_desired(site: &Site, flags: &mut Vec<Flag>) {
-    let is_lowered =
-        site.after.as_integer().zip(site.before.as_integer()).is_some_and(|(after, before)| 0 < after && after < before);
+    let is_lowered = site
+        .after
+        .as_integer()
+        .zip(site.before.as_integer())
+        .is_some_and(|(after, before)| 0 < after && after < before);
     if is_lowered && site.resource.action == Action::Update {
         let message = format!(
             "`desired_vcpus` would go down from {} to {}, and Batch refuses to be scaled down by hand.",

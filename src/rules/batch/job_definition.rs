@@ -29,10 +29,19 @@ fn shape() -> Shape {
         ("parameters", map(plain())),
         (
             "platform_capabilities",
-            set().when(&LIKELY_SAME, |site| site.lone().is_some_and(|(given, _)| given.items() == ["EC2".into()])),
+            set().when(&LIKELY_SAME, |site| {
+                site.lone()
+                    .is_some_and(|(given, _)| given.items() == ["EC2".into()])
+            }),
         ),
-        ("type", plain().any_case(&LIKELY_SAME).checked_by(check_type)),
-        ("retry_strategy", block([("evaluate_on_exit", ordered(condition))]).judged_by(single_attempt)),
+        (
+            "type",
+            plain().any_case(&LIKELY_SAME).checked_by(check_type),
+        ),
+        (
+            "retry_strategy",
+            block([("evaluate_on_exit", ordered(condition))]).judged_by(single_attempt),
+        ),
         ("timeout", block([])),
     ];
     resource("arn_prefix revision", own)
@@ -40,18 +49,25 @@ fn shape() -> Shape {
 
 /// The attribute came with provider 5.44, which made every change a new revision instead of a replacement.
 fn updates_by_revision(job: &Resource) -> bool {
-    [&job.before, &job.after].iter().any(|side| !side.get("deregister_on_new_revision").is_absent())
+    [&job.before, &job.after]
+        .iter()
+        .any(|side| !side.get("deregister_on_new_revision").is_absent())
 }
 
 fn cost(job: &Resource) -> &'static str {
     match job.action {
         Action::Update
-            if !job.after.get("arn").is_unknown() && job.only_changes(&["tags", "tags_all", "deregister_on_new_revision"]) =>
+            if !job.after.get("arn").is_unknown()
+                && job.only_changes(&["tags", "tags_all", "deregister_on_new_revision"]) =>
         {
             "This updates the job definition in place."
         }
-        Action::Update if job.after.get("deregister_on_new_revision").is_false() => "This registers a new revision.",
-        Action::Delete if updates_by_revision(job) => "This deregisters every active revision of that name.",
+        Action::Update if job.after.get("deregister_on_new_revision").is_false() => {
+            "This registers a new revision."
+        }
+        Action::Delete if updates_by_revision(job) => {
+            "This deregisters every active revision of that name."
+        }
         Action::Delete => "This deregisters the revision.",
         Action::Replace if updates_by_revision(job) => {
             "This deregisters every active revision of that name, and registers a new one."
@@ -62,10 +78,16 @@ fn cost(job: &Resource) -> &'static str {
 
 fn advice(job: &Resource, causes: &[&Difference]) -> Vec<String> {
     let is_reserved = |cause: &&Difference| {
-        cause.after.field("name").as_str().is_some_and(|name| name.starts_with("AWS_BATCH")) && !cause.after.secret
+        cause
+            .after
+            .field("name")
+            .as_str()
+            .is_some_and(|name| name.starts_with("AWS_BATCH"))
+            && !cause.after.secret
     };
-    let clears_its_successor =
-        job.change.creates_first() && updates_by_revision(job) && job.before.get("name") == job.after.get("name");
+    let clears_its_successor = job.change.creates_first()
+        && updates_by_revision(job)
+        && job.before.get("name") == job.after.get("name");
     let advice = [
         (
             causes.iter().any(is_reserved),
@@ -76,21 +98,30 @@ fn advice(job: &Resource, causes: &[&Difference]) -> Vec<String> {
             "The new revision is registered first under the same name, so it will probably be deregistered with the old ones.",
         ),
     ];
-    advice.into_iter().filter(|advice| advice.0).map(|advice| advice.1.to_owned()).collect()
+    advice
+        .into_iter()
+        .filter(|advice| advice.0)
+        .map(|advice| advice.1.to_owned())
+        .collect()
 }
 
 fn single_attempt(site: &Site) -> Option<Ruling> {
-    let [strategy] = site.lone()?.0.items() else { return None };
-    let is_default =
-        strategy.get("attempts").as_integer() == Some(1) && strategy.children().filter(|field| !field.is_zero()).count() == 1;
+    let [strategy] = site.lone()?.0.items() else {
+        return None;
+    };
+    let is_default = strategy.get("attempts").as_integer() == Some(1)
+        && strategy.children().filter(|field| !field.is_zero()).count() == 1;
     let edit = Edit::Blocks(site.before.items().to_vec());
     is_default.then(|| site.difference(Some(&DEFAULT)).mended_by(edit).into())
 }
 
 fn check_type(site: &Site, flags: &mut Vec<Flag>) {
-    let Some(written) = site.after.as_str() else { return };
-    if let Some(meant) =
-        ["container", "multinode"].into_iter().find(|name| *name != written && name.eq_ignore_ascii_case(written))
+    let Some(written) = site.after.as_str() else {
+        return;
+    };
+    if let Some(meant) = ["container", "multinode"]
+        .into_iter()
+        .find(|name| *name != written && name.eq_ignore_ascii_case(written))
     {
         let message = format!(
             "`type` is {}, and the provider (as of {NEWEST_RECORDED}) sends the job's properties only for `{meant}`.",

@@ -26,7 +26,12 @@ resource_type! {
 
 fn shape() -> Shape {
     let own = [
-        (BLOCKS, keyed("order", attributes([])).reordered(&RANKING).judged_by(moved)),
+        (
+            BLOCKS,
+            keyed("order", attributes([]))
+                .reordered(&RANKING)
+                .judged_by(moved),
+        ),
         (LIST, plain().judged_by(moved)),
         ("state", plain().any_case(&super::ENUM_CASE)),
     ];
@@ -36,7 +41,11 @@ fn shape() -> Shape {
 fn ranking(queue: &Value) -> Vec<&Value> {
     let mut blocks: Vec<_> = queue.get(BLOCKS).items().iter().collect();
     blocks.sort_by_key(|block| block.get("order").as_integer());
-    blocks.into_iter().map(|block| block.get("compute_environment")).chain(queue.get(LIST).items()).collect()
+    blocks
+        .into_iter()
+        .map(|block| block.get("compute_environment"))
+        .chain(queue.get(LIST).items())
+        .collect()
 }
 
 /// The same ranking leaves one argument for the other.
@@ -46,7 +55,11 @@ fn moved(site: &Site) -> Option<Ruling> {
         && !queue.after.get(BLOCKS).holds_unknown()
         && !queue.after.get(LIST).is_unknown()
         && ranking(queue.before) == ranking(queue.after);
-    is_same.then(|| site.difference(Some(&RANKING)).mended_by(Edit::Prose).into())
+    is_same.then(|| {
+        site.difference(Some(&RANKING))
+            .mended_by(Edit::Prose)
+            .into()
+    })
 }
 
 rules! {

@@ -7,9 +7,16 @@ use crate::plan::value::Value;
 use crate::rules::containers::{EMPTY, object, object_without, strings};
 
 pub fn properties() -> Shape {
-    let targets = plain().when(&RANGE, |site| is_same_range(site, false)).when(&SINGLE_NODE, |site| is_same_range(site, true));
-    let consumables =
-        object("", [("consumableResourceList", ordered(object("consumableResource quantity", [])).empty_is_absent(&EMPTY))]);
+    let targets = plain()
+        .when(&RANGE, |site| is_same_range(site, false))
+        .when(&SINGLE_NODE, |site| is_same_range(site, true));
+    let consumables = object(
+        "",
+        [(
+            "consumableResourceList",
+            ordered(object("consumableResource quantity", [])).empty_is_absent(&EMPTY),
+        )],
+    );
     let described = [
         ("targetNodes", targets),
         ("container", container::properties()),
@@ -22,22 +29,40 @@ pub fn properties() -> Shape {
         "numNodes mainNode",
         [(
             "nodeRangeProperties",
-            ordered(object_without(&[("containerProperties", "under the key `container`")], "", described)),
+            ordered(object_without(
+                &[("containerProperties", "under the key `container`")],
+                "",
+                described,
+            )),
         )],
     )
 }
 
 fn is_same_range(site: &Site, allows_single: bool) -> bool {
     let document = site.parent().parent().parent();
-    let [old_count, new_count] = document.sides().map(|side| side.field("numNodes").as_integer());
+    let [old_count, new_count] = document
+        .sides()
+        .map(|side| side.field("numNodes").as_integer());
     let range = |targets: &Value| {
         let text = targets.as_str()?;
-        let (first, last) = text.split_once(':').or(allows_single.then_some((text, text)))?;
-        let last_node = old_count.filter(|_| old_count == new_count).map(|count| count.saturating_sub(1));
+        let (first, last) = text
+            .split_once(':')
+            .or(allows_single.then_some((text, text)))?;
+        let last_node = old_count
+            .filter(|_| old_count == new_count)
+            .map(|count| count.saturating_sub(1));
         // An open end stays open where the number of nodes changes.
         Some((
-            if first.is_empty() { 0 } else { first.parse::<i64>().ok()? },
-            if last.is_empty() { last_node } else { Some(last.parse().ok()?) },
+            if first.is_empty() {
+                0
+            } else {
+                first.parse::<i64>().ok()?
+            },
+            if last.is_empty() {
+                last_node
+            } else {
+                Some(last.parse().ok()?)
+            },
         ))
     };
     range(site.before).is_some_and(|before| Some(before) == range(site.after))

@@ -6,7 +6,8 @@ use crate::compare::{Edit, Flag, Rule, Site, rules};
 use crate::plan::value::{ABSENT, Value};
 use crate::plan::version::Version;
 use crate::rules::containers::{
-    self, EMPTY, EMPTY_KEPT, FILLED_IN, default, likely_default, listed, named, object, object_without, strings,
+    self, EMPTY, EMPTY_KEPT, FILLED_IN, default, likely_default, listed, named, object,
+    object_without, strings,
 };
 use foldhash::HashSet;
 
@@ -14,7 +15,8 @@ const HEALTH_FORGIVEN_FROM: Version = [5, 63, 0];
 
 pub fn definitions() -> Shape {
     // The provider puts an empty list in place of text that it cannot decode.
-    json(named("name", container())).when(&KNOWN_AFTER_APPLY, |site| site.after.as_str() == Some("[]"))
+    json(named("name", container()))
+        .when(&KNOWN_AFTER_APPLY, |site| site.after.as_str() == Some("[]"))
 }
 
 fn container() -> Shape {
@@ -23,21 +25,45 @@ fn container() -> Shape {
             "networkMode volumes executionRoleArn taskRoleArn requiresCompatibilities runtimePlatform family ephemeralStorage",
             "in an argument of the task definition itself",
         ),
-        ("containerDefinitions", "nowhere: pass the list that is inside it"),
-        ("vcpus jobRoleArn", "to Batch job definitions; ECS has no such field"),
+        (
+            "containerDefinitions",
+            "nowhere: pass the list that is inside it",
+        ),
+        (
+            "vcpus jobRoleArn",
+            "to Batch job definitions; ECS has no such field",
+        ),
         ("containerPort hostPort", "inside `portMappings`"),
     ];
-    let is_log_router = |site: &Site| site.parent().after.field("firelensConfiguration").is_object();
-    let stays_log_router =
-        |site: &Site| site.parent().sides().iter().all(|container| container.field("firelensConfiguration").is_object());
-    let user = plain().defaults_where("0", &LOG_ROUTER_USER, stays_log_router).checked_by(move |site, flags| {
-        flags.extend(
-            (site.after.is_unset() && is_log_router(site))
-                .then(|| Flag::perpetual(site.with(&"0".into(), site.after).difference(Some(&LOG_ROUTER_USER)))),
-        )
-    });
+    let is_log_router = |site: &Site| {
+        site.parent()
+            .after
+            .field("firelensConfiguration")
+            .is_object()
+    };
+    let stays_log_router = |site: &Site| {
+        site.parent()
+            .sides()
+            .iter()
+            .all(|container| container.field("firelensConfiguration").is_object())
+    };
+    let user = plain()
+        .defaults_where("0", &LOG_ROUTER_USER, stays_log_router)
+        .checked_by(move |site, flags| {
+            flags.extend((site.after.is_unset() && is_log_router(site)).then(|| {
+                Flag::perpetual(
+                    site.with(&"0".into(), site.after)
+                        .difference(Some(&LOG_ROUTER_USER)),
+                )
+            }))
+        });
     let restart = [
-        ("ignoredExitCodes", set().reordered(&ORDER_UNSTATED).empty_is_absent(&EMPTY_KEPT)),
+        (
+            "ignoredExitCodes",
+            set()
+                .reordered(&ORDER_UNSTATED)
+                .empty_is_absent(&EMPTY_KEPT),
+        ),
         ("restartAttemptPeriod", default(300)),
     ];
     let sharing = object("", [("nvidiaMps", object("memory maxComputePercent", []))]);
@@ -48,35 +74,88 @@ fn container() -> Shape {
         ("environment", environment()),
         ("secrets", named("name", member(containers::secret()))),
         ("ulimits", named("name", member(containers::ulimit()))),
-        ("portMappings", listed("containerPort", member(port_mapping()))),
-        ("mountPoints", listed("containerPath", member(containers::mount_point()))),
-        ("volumesFrom", listed("sourceContainer", member(object("sourceContainer", [("readOnly", default(false))])))),
-        ("dependsOn", listed("containerName", member(object("containerName condition", [])))),
-        ("systemControls", listed("namespace", member(object("namespace value", [])))),
-        ("extraHosts", listed("hostname", member(object("hostname ipAddress", [])))),
-        ("resourceRequirements", listed("type", member(object("type value", [("sharingStrategy", sharing)])))),
-        ("environmentFiles", ordered(member(object("value type", []))).empty_is_absent(&EMPTY)),
+        (
+            "portMappings",
+            listed("containerPort", member(port_mapping())),
+        ),
+        (
+            "mountPoints",
+            listed("containerPath", member(containers::mount_point())),
+        ),
+        (
+            "volumesFrom",
+            listed(
+                "sourceContainer",
+                member(object("sourceContainer", [("readOnly", default(false))])),
+            ),
+        ),
+        (
+            "dependsOn",
+            listed(
+                "containerName",
+                member(object("containerName condition", [])),
+            ),
+        ),
+        (
+            "systemControls",
+            listed("namespace", member(object("namespace value", []))),
+        ),
+        (
+            "extraHosts",
+            listed("hostname", member(object("hostname ipAddress", []))),
+        ),
+        (
+            "resourceRequirements",
+            listed(
+                "type",
+                member(object("type value", [("sharingStrategy", sharing)])),
+            ),
+        ),
+        (
+            "environmentFiles",
+            ordered(member(object("value type", []))).empty_is_absent(&EMPTY),
+        ),
         ("dockerLabels", map(plain()).empty_is_absent(&EMPTY_KEPT)),
         ("healthCheck", health_check()),
         (
             "linuxParameters",
             containers::linux_parameters(
                 &EMPTY_KEPT,
-                &[("privileged readonlyRootFilesystem ulimits", "on the container")],
+                &[(
+                    "privileged readonlyRootFilesystem ulimits",
+                    "on the container",
+                )],
                 vec![("capabilities", capabilities())],
             ),
         ),
-        ("logConfiguration", containers::log_configuration(&EMPTY_KEPT)),
+        (
+            "logConfiguration",
+            containers::log_configuration(&EMPTY_KEPT),
+        ),
         ("firelensConfiguration", containers::firelens()),
         ("repositoryCredentials", object("credentialsParameter", [])),
         ("restartPolicy", object("enabled", restart)),
         ("versionConsistency", default("enabled")),
         ("stopTimeout", likely_default(30)),
     ];
-    let lists = ["command", "entryPoint", "links", "dnsServers", "dnsSearchDomains", "dockerSecurityOptions", "credentialSpecs"]
-        .map(|name| (name, strings()));
-    let switches = ["privileged", "readonlyRootFilesystem", "interactive", "pseudoTerminal", "disableNetworking"]
-        .map(|name| (name, likely_default(false)));
+    let lists = [
+        "command",
+        "entryPoint",
+        "links",
+        "dnsServers",
+        "dnsSearchDomains",
+        "dockerSecurityOptions",
+        "credentialSpecs",
+    ]
+    .map(|name| (name, strings()));
+    let switches = [
+        "privileged",
+        "readonlyRootFilesystem",
+        "interactive",
+        "pseudoTerminal",
+        "disableNetworking",
+    ]
+    .map(|name| (name, likely_default(false)));
     object_without(
         misplaced,
         "name image memory memoryReservation startTimeout hostname workingDirectory",
@@ -87,7 +166,9 @@ fn container() -> Shape {
 /// The provider removes a member that is null or has nothing set.
 fn member(shape: Shape) -> Shape {
     shape.when(&EMPTY, |site| {
-        site.sides().iter().all(|side| side.is_unset() || (side.is_object() && side.children().all(Value::is_unset)))
+        site.sides().iter().all(|side| {
+            side.is_unset() || (side.is_object() && side.children().all(Value::is_unset))
+        })
     })
 }
 
@@ -95,29 +176,48 @@ fn environment() -> Shape {
     let added = |site: &Site, test: fn(&Value) -> bool| {
         site.before.is_absent()
             && site.after.field("name").as_str().is_some()
-            && site.after.entries().iter().all(|(key, value)| key.eq_ignore_ascii_case("name") || test(value))
+            && site
+                .after
+                .entries()
+                .iter()
+                .all(|(key, value)| key.eq_ignore_ascii_case("name") || test(value))
     };
     let variable = member(object("name value", []))
         .when(&NO_VALUE, move |site| added(site, Value::is_unset))
         .when(&EMPTY_VALUE, move |site| added(site, Value::is_empty))
         .returned_as(&NO_VALUE, |site| {
-            (site.after.field("name").as_str().is_some() && site.after.field("value").is_unset()).then(|| ABSENT.clone())
+            (site.after.field("name").as_str().is_some() && site.after.field("value").is_unset())
+                .then(|| ABSENT.clone())
         });
-    containers::environment(variable).repeats(repeats).checked_by(check_repeats)
+    containers::environment(variable)
+        .repeats(repeats)
+        .checked_by(check_repeats)
 }
 
 fn repeats(before: &[&Value], after: &[&Value]) -> Option<&'static Rule> {
-    let is_one_value =
-        !after.is_empty() && before.first().is_some_and(|first| before.iter().chain(after).all(|other| other == first));
-    if is_one_value { Some(&REPEATED) } else { containers::unknown_if_one_stays(before, after) }
+    let is_one_value = !after.is_empty()
+        && before
+            .first()
+            .is_some_and(|first| before.iter().chain(after).all(|other| other == first));
+    if is_one_value {
+        Some(&REPEATED)
+    } else {
+        containers::unknown_if_one_stays(before, after)
+    }
 }
 
 fn check_repeats(site: &Site, flags: &mut Vec<Flag>) {
     let mut seen = HashSet::default();
     for variable in
-        site.after.items().iter().filter(|variable| !seen.insert(["name", "value"].map(|key| variable.field(key).as_str())))
+        site.after.items().iter().filter(|variable| {
+            !seen.insert(["name", "value"].map(|key| variable.field(key).as_str()))
+        })
     {
-        flags.push(Flag::perpetual(site.member(variable.field("name")).difference(Some(&REPEATED)).mended_by(Edit::Prose)));
+        flags.push(Flag::perpetual(
+            site.member(variable.field("name"))
+                .difference(Some(&REPEATED))
+                .mended_by(Edit::Prose),
+        ));
     }
 }
 
@@ -125,11 +225,22 @@ fn port_mapping() -> Shape {
     let mirrors_container = |mode: &'static str| {
         move |site: &Site| {
             let (task, given) = (site.resource, site.sides().map(|port| !port.is_zero()));
-            let (old_mode, new_mode) = (task.before.get("network_mode"), task.after.get("network_mode"));
-            let keeps_mode =
-                old_mode == new_mode || (new_mode.is_unknown() && task.forcing.iter().all(|path| path != &["network_mode"]));
-            let mirrors = |side: usize| !given[side] || site.sides()[side] == site.parent().sides()[side].field("containerPort");
-            old_mode.as_str() == Some(mode) && keeps_mode && given[0] != given[1] && mirrors(0) && mirrors(1)
+            let (old_mode, new_mode) = (
+                task.before.get("network_mode"),
+                task.after.get("network_mode"),
+            );
+            let keeps_mode = old_mode == new_mode
+                || (new_mode.is_unknown()
+                    && task.forcing.iter().all(|path| path != &["network_mode"]));
+            let mirrors = |side: usize| {
+                !given[side]
+                    || site.sides()[side] == site.parent().sides()[side].field("containerPort")
+            };
+            old_mode.as_str() == Some(mode)
+                && keeps_mode
+                && given[0] != given[1]
+                && mirrors(0)
+                && mirrors(1)
         }
     };
     let host_port = plain()
@@ -138,21 +249,36 @@ fn port_mapping() -> Shape {
         .when(&HOST_PORT, mirrors_container("host"));
     object(
         "containerPort name appProtocol containerPortRange",
-        [("protocol", plain().defaults_to("tcp", &FILLED_IN)), ("hostPort", host_port)],
+        [
+            ("protocol", plain().defaults_to("tcp", &FILLED_IN)),
+            ("hostPort", host_port),
+        ],
     )
 }
 
 fn health_check() -> Shape {
     let filled_in = |default: i64| {
-        plain().defaults_to(default, &HEALTH_DEFAULTS).checked_by(move |site, flags| {
-            if site.after.is_unset() && site.resource.versions().all_before(HEALTH_FORGIVEN_FROM) {
-                flags.push(Flag::perpetual(site.with(&default.into(), site.after).difference(Some(&HEALTH_DEFAULTS))));
-            }
-        })
+        plain()
+            .defaults_to(default, &HEALTH_DEFAULTS)
+            .checked_by(move |site, flags| {
+                if site.after.is_unset()
+                    && site.resource.versions().all_before(HEALTH_FORGIVEN_FROM)
+                {
+                    flags.push(Flag::perpetual(
+                        site.with(&default.into(), site.after)
+                            .difference(Some(&HEALTH_DEFAULTS)),
+                    ));
+                }
+            })
     };
     object(
         "command",
-        [("interval", filled_in(30)), ("timeout", filled_in(5)), ("retries", filled_in(3)), ("startPeriod", likely_default(0))],
+        [
+            ("interval", filled_in(30)),
+            ("timeout", filled_in(5)),
+            ("retries", filled_in(3)),
+            ("startPeriod", likely_default(0)),
+        ],
     )
 }
 
@@ -161,7 +287,9 @@ fn capabilities() -> Shape {
         set()
             .reordered(&ORDER_UNSTATED)
             .empty_is_absent(&CAPABILITIES)
-            .returned_as(&CAPABILITIES, |site| site.after.is_unset().then(|| Value::list([])))
+            .returned_as(&CAPABILITIES, |site| {
+                site.after.is_unset().then(|| Value::list([]))
+            })
     };
     object("", [("add", list()), ("drop", list())]).empty_is_absent(&CAPABILITIES)
 }

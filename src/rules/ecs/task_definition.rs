@@ -28,35 +28,66 @@ resource_type! {
 }
 
 fn shape() -> Shape {
-    let size = |meaning: fn(&str) -> Option<u64>, returned| plain().same_meaning(&UNITS, meaning).returned_as(&UNITS, returned);
+    let size = |meaning: fn(&str) -> Option<u64>, returned| {
+        plain()
+            .same_meaning(&UNITS, meaning)
+            .returned_as(&UNITS, returned)
+    };
     let docker = [
-        ("driver", default("local").filled_in(|site| site.before.as_str() != Some("local"))),
-        ("scope", default("task").filled_in(|site| site.before.as_str() != Some("task"))),
+        (
+            "driver",
+            default("local").filled_in(|site| site.before.as_str() != Some("local")),
+        ),
+        (
+            "scope",
+            default("task").filled_in(|site| site.before.as_str() != Some("task")),
+        ),
         ("driver_opts", map(plain())),
         ("labels", map(plain())),
     ];
     let volume = attributes([
-        ("configure_at_launch", plain().filled_in(|site| site.before.is_true())),
+        (
+            "configure_at_launch",
+            plain().filled_in(|site| site.before.is_true()),
+        ),
         ("docker_volume_configuration", block(docker)),
         (
             "efs_volume_configuration",
             block([
                 ("root_directory", default("/")),
                 ("transit_encryption", default("DISABLED")),
-                ("authorization_config", block([("iam", default("DISABLED"))])),
+                (
+                    "authorization_config",
+                    block([("iam", default("DISABLED"))]),
+                ),
             ]),
         ),
     ]);
     let own = [
         ("container_definitions", super::container::definitions()),
-        ("cpu", size(|text| units(text, "vcpu"), |site| in_units(site, "vcpu"))),
-        ("memory", size(|text| units(text, "gb"), |site| in_units(site, "gb"))),
-        ("network_mode", plain().filled_in(|site| site.before.as_str() != Some("bridge"))),
-        ("enable_fault_injection", plain().filled_in(|site| site.before.is_true())),
+        (
+            "cpu",
+            size(|text| units(text, "vcpu"), |site| in_units(site, "vcpu")),
+        ),
+        (
+            "memory",
+            size(|text| units(text, "gb"), |site| in_units(site, "gb")),
+        ),
+        (
+            "network_mode",
+            plain().filled_in(|site| site.before.as_str() != Some("bridge")),
+        ),
+        (
+            "enable_fault_injection",
+            plain().filled_in(|site| site.before.is_true()),
+        ),
         ("requires_compatibilities", set()),
         ("volume", keyed("name", volume)),
         ("placement_constraints", keyed("expression", attributes([]))),
-        ("inference_accelerator", keyed("device_name", attributes([]))),
+        (
+            "inference_accelerator",
+            keyed("device_name", attributes([])),
+        ),
         ("proxy_configuration", block([("properties", map(plain()))])),
         ("runtime_platform", block([])),
         ("ephemeral_storage", block([])),
@@ -67,15 +98,25 @@ fn shape() -> Shape {
 /// A size as ECS stores it: a vCPU and a GB are 1024 units each.
 fn units(text: &str, unit: &str) -> Option<u64> {
     let lower = text.to_ascii_lowercase();
-    let Some(amount) = lower.strip_suffix(unit) else { return text.parse().ok() };
+    let Some(amount) = lower.strip_suffix(unit) else {
+        return text.parse().ok();
+    };
     let (whole, fraction) = decimal(amount.trim_end())?;
-    let scaled = format!("0{whole}{fraction}").parse::<u64>().ok()?.checked_mul(1024)?;
+    let scaled = format!("0{whole}{fraction}")
+        .parse::<u64>()
+        .ok()?
+        .checked_mul(1024)?;
     let scale = 10u64.checked_pow(fraction.len().try_into().ok()?)?;
     scaled.is_multiple_of(scale).then(|| scaled / scale)
 }
 
 fn in_units(site: &Site, unit: &str) -> Option<Value> {
-    Some(units(site.after.as_str()?, unit)?.to_string().as_str().into())
+    Some(
+        units(site.after.as_str()?, unit)?
+            .to_string()
+            .as_str()
+            .into(),
+    )
 }
 
 rules! {

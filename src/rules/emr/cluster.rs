@@ -29,33 +29,75 @@ fn shape() -> Shape {
     let never_read = || plain().judged_by(imports::left_out);
     let own = [
         ("applications", spellings::applications()),
-        ("configurations", legacy::attribute().judged_by(imports::left_out)),
-        ("configurations_json", configurations::document().judged_by(legacy::moved).judged_by(imports::left_out)),
-        ("additional_info", json(plain()).judged_by(imports::left_out).uninspected()),
+        (
+            "configurations",
+            legacy::attribute().judged_by(imports::left_out),
+        ),
+        (
+            "configurations_json",
+            configurations::document()
+                .judged_by(legacy::moved)
+                .judged_by(imports::left_out),
+        ),
+        (
+            "additional_info",
+            json(plain()).judged_by(imports::left_out).uninspected(),
+        ),
         ("log_uri", spellings::log_uri()),
         ("log_encryption_kms_key_id", spellings::kms_key()),
         ("service_role", spellings::name_or_arn()),
         ("autoscaling_role", spellings::name_or_arn()),
-        ("os_release_label", plain().when(&OS_RELEASE, is_no_longer_given).checked_by(check_os_release)),
-        ("ebs_root_volume_size", plain().when(&ROOT_VOLUME, is_no_longer_given)),
-        ("keep_job_flow_alive_when_no_steps", never_read().filled_in(|site| site.before.is_false())),
-        ("termination_protection", plain().filled_in(|site| site.before.is_true())),
-        ("scale_down_behavior", plain().filled_in(|site| site.before.as_str() != Some("TERMINATE_AT_TASK_COMPLETION"))),
+        (
+            "os_release_label",
+            plain()
+                .when(&OS_RELEASE, is_no_longer_given)
+                .checked_by(check_os_release),
+        ),
+        (
+            "ebs_root_volume_size",
+            plain().when(&ROOT_VOLUME, is_no_longer_given),
+        ),
+        (
+            "keep_job_flow_alive_when_no_steps",
+            never_read().filled_in(|site| site.before.is_false()),
+        ),
+        (
+            "termination_protection",
+            plain().filled_in(|site| site.before.is_true()),
+        ),
+        (
+            "scale_down_behavior",
+            plain().filled_in(|site| site.before.as_str() != Some("TERMINATE_AT_TASK_COMPLETION")),
+        ),
         ("list_steps_states", set()),
         ("ec2_attributes", ec2_attributes()),
         (
             "kerberos_attributes",
             block(
-                ["kdc_admin_password", "ad_domain_join_user", "ad_domain_join_password", "cross_realm_trust_principal_password"]
-                    .map(|name| (name, never_read())),
+                [
+                    "kdc_admin_password",
+                    "ad_domain_join_user",
+                    "ad_domain_join_password",
+                    "cross_realm_trust_principal_password",
+                ]
+                .map(|name| (name, never_read())),
             ),
         ),
-        ("bootstrap_action", ordered(attributes([("args", ordered(plain()))]))),
+        (
+            "bootstrap_action",
+            ordered(attributes([("args", ordered(plain()))])),
+        ),
         ("step", steps::attribute()),
         ("master_instance_group", group()),
         ("core_instance_group", group()),
-        ("master_instance_fleet", block(fleet::fields()).filled_in(|_| true)),
-        ("core_instance_fleet", block(fleet::fields()).filled_in(|_| true)),
+        (
+            "master_instance_fleet",
+            block(fleet::fields()).filled_in(|_| true),
+        ),
+        (
+            "core_instance_fleet",
+            block(fleet::fields()).filled_in(|_| true),
+        ),
     ];
     resource("cluster_state master_public_dns", own)
         .checked_by(legacy::check)
@@ -66,15 +108,33 @@ fn shape() -> Shape {
 
 fn ec2_attributes() -> Shape {
     // EMR reports both the list of subnets and the one that it picked, whichever was given.
-    let neither_is_given =
-        |site: &Site| ["subnet_id", "subnet_ids"].iter().all(|name| site.parent().after.get(name).is_unknown());
+    let neither_is_given = |site: &Site| {
+        ["subnet_id", "subnet_ids"]
+            .iter()
+            .all(|name| site.parent().after.get(name).is_unknown())
+    };
     block([
         ("instance_profile", spellings::instance_profile()),
-        ("additional_master_security_groups", spellings::security_groups()),
-        ("additional_slave_security_groups", spellings::security_groups()),
-        ("emr_managed_master_security_group", plain().filled_in(|_| false)),
-        ("emr_managed_slave_security_group", plain().filled_in(|_| false)),
-        ("service_access_security_group", plain().filled_in(|_| false)),
+        (
+            "additional_master_security_groups",
+            spellings::security_groups(),
+        ),
+        (
+            "additional_slave_security_groups",
+            spellings::security_groups(),
+        ),
+        (
+            "emr_managed_master_security_group",
+            plain().filled_in(|_| false),
+        ),
+        (
+            "emr_managed_slave_security_group",
+            plain().filled_in(|_| false),
+        ),
+        (
+            "service_access_security_group",
+            plain().filled_in(|_| false),
+        ),
         ("subnet_id", plain().filled_in(neither_is_given)),
         ("subnet_ids", set().filled_in(|_| false)),
     ])
@@ -97,16 +157,24 @@ fn is_no_longer_given(site: &Site) -> bool {
 fn updates_in_place(_: &Resource, path: &Path) -> bool {
     let attributes = "tags tags_all termination_protection auto_termination_policy step_concurrency_level unhealthy_node_replacement visible_to_all_users list_steps_states";
     is_one_of(path, attributes)
-        || ["instance_count", "autoscaling_policy"].iter().any(|name| path.starts_with(&["core_instance_group", name]))
+        || ["instance_count", "autoscaling_policy"]
+            .iter()
+            .any(|name| path.starts_with(&["core_instance_group", name]))
 }
 
 fn advice(cluster: &Resource, causes: &[&Difference]) -> Vec<String> {
-    let all = |test: fn(&Path) -> bool| cluster.action == Action::Replace && causes.iter().all(|cause| test(&cause.path));
+    let all = |test: fn(&Path) -> bool| {
+        cluster.action == Action::Replace && causes.iter().all(|cause| test(&cause.path))
+    };
     let advice = if all(|path| {
-        ["target_on_demand_capacity", "target_spot_capacity"].iter().any(|name| path.starts_with(&["core_instance_fleet", name]))
+        ["target_on_demand_capacity", "target_spot_capacity"]
+            .iter()
+            .any(|name| path.starts_with(&["core_instance_fleet", name]))
     }) {
         "EMR can resize a core fleet in place, and the provider cannot. Resize it with `aws emr modify-instance-fleet` or managed scaling, and write the size that it then has."
-    } else if all(|path| path.attribute() == "step") && causes.iter().all(|cause| cause.rule.is_none()) {
+    } else if all(|path| path.attribute() == "step")
+        && causes.iter().all(|cause| cause.rule.is_none())
+    {
         "A step can be added to the running cluster with `aws emr add-steps`. A new cluster runs every `step` block again."
     } else {
         return Vec::new();
@@ -116,14 +184,27 @@ fn advice(cluster: &Resource, causes: &[&Difference]) -> Vec<String> {
 
 /// The attribute is in the plan only from provider 6.2, and EMR reports a label only on these releases.
 fn check_os_release(site: &Site, flags: &mut Vec<Flag>) {
-    let label = site.resource.after.get("release_label").as_str().and_then(|label| label.strip_prefix("emr-"));
-    let release: Vec<u32> = label.into_iter().flat_map(|label| label.split('.')).map_while(|part| part.parse().ok()).collect();
+    let label = site
+        .resource
+        .after
+        .get("release_label")
+        .as_str()
+        .and_then(|label| label.strip_prefix("emr-"));
+    let release: Vec<u32> = label
+        .into_iter()
+        .flat_map(|label| label.split('.'))
+        .map_while(|part| part.parse().ok())
+        .collect();
     if !site.after.is_absent()
         && site.after.is_empty()
         && (release >= vec![6, 6] || (release >= vec![5, 36] && release < vec![6]))
     {
         let chosen = ABSENT.described("(EMR's choice)");
-        flags.push(Flag::perpetual(site.with(&chosen, site.after).difference(Some(&OS_RELEASE)).mended_by(Edit::Prose)));
+        flags.push(Flag::perpetual(
+            site.with(&chosen, site.after)
+                .difference(Some(&OS_RELEASE))
+                .mended_by(Edit::Prose),
+        ));
     }
 }
 
@@ -137,8 +218,19 @@ fn check_protection(cluster: &Site, flags: &mut Vec<Flag>) {
 
 fn check_bootstrap(cluster: &Site, flags: &mut Vec<Flag>) {
     let site = cluster.attribute("bootstrap_action");
-    let is_edited = |(old, new): (&Value, &Value)| ["name", "path"].iter().any(|name| old.get(name) != new.get(name));
-    if cluster.resource.action == Action::Update && site.before.items().iter().zip(site.after.items()).any(is_edited) {
+    let is_edited = |(old, new): (&Value, &Value)| {
+        ["name", "path"]
+            .iter()
+            .any(|name| old.get(name) != new.get(name))
+    };
+    if cluster.resource.action == Action::Update
+        && site
+            .before
+            .items()
+            .iter()
+            .zip(site.after.items())
+            .any(is_edited)
+    {
         let message = format!(
             "The edit to `bootstrap_action` is planned as an update, for which the provider (as of {NEWEST_RECORDED}) sends nothing. Every later plan will show it again."
         );
@@ -161,21 +253,46 @@ fn check_nodes(cluster: &Site, flags: &mut Vec<Flag>) {
             continue;
         }
         let in_source = resource.in_source(name);
-        if in_source.as_ref().is_some_and(Value::is_absent) && name.starts_with("core") && volumes::is_kept(&site) {
+        if in_source.as_ref().is_some_and(Value::is_absent)
+            && name.starts_with("core")
+            && volumes::is_kept(&site)
+        {
             let message = format!(
                 "The configuration has no `{name}` block, but the cluster has one. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted."
             );
-            flags.push(Flag::new(&site.with(&site.before.described("running"), &ABSENT), &volumes::EDIT_IGNORED, message));
+            flags.push(Flag::new(
+                &site.with(&site.before.described("running"), &ABSENT),
+                &volumes::EDIT_IGNORED,
+                message,
+            ));
         }
-        let [configured, argument, in_source] =
-            [resource.configured(name), resource.argument(name, name), in_source.unwrap_or(ABSENT.clone())].map(only);
+        let [configured, argument, in_source] = [
+            resource.configured(name),
+            resource.argument(name, name),
+            in_source.unwrap_or(ABSENT.clone()),
+        ]
+        .map(only);
         // An argument of the same name need not feed a block that the module writes out itself.
-        let argument = if configured.is_object() { ABSENT.clone() } else { argument };
+        let argument = if configured.is_object() {
+            ABSENT.clone()
+        } else {
+            argument
+        };
         if name.ends_with("group") {
             volumes::check_group(&site, owner, &[configured, argument, in_source], flags);
         } else {
             let last_applied = resource.last_applied(name).map_or(ABSENT.clone(), only);
-            fleet_volumes::check(&site, owner, &Written { configured, in_source, argument, last_applied }, flags);
+            fleet_volumes::check(
+                &site,
+                owner,
+                &Written {
+                    configured,
+                    in_source,
+                    argument,
+                    last_applied,
+                },
+                flags,
+            );
         }
     }
 }

@@ -15,26 +15,55 @@ const MASKED_PROPERTY: &str = "javax.jdo.option.ConnectionPassword";
 static ENTRIES: LazyLock<Shape> = LazyLock::new(|| {
     let property = plain()
         .when(&SECRET_REFERENCE, gains_secret_prefix)
-        .when(&MASKED, |site| site.texts().is_some_and(|(before, _)| before == MASK))
-        .when(&NULL_PROPERTY, |site| {
-            site.sides().iter().all(|side| !side.is_absent() && (side.is_unset() || side.as_str() == Some("")))
+        .when(&MASKED, |site| {
+            site.texts().is_some_and(|(before, _)| before == MASK)
         })
-        .returned_as(&MASKED, |site| (site.name() == MASKED_PROPERTY).then(|| MASK.into()))
-        .returned_as(&SECRET_REFERENCE, |site| site.name().starts_with(SECRET_PREFIX).then(|| ABSENT.clone()))
+        .when(&NULL_PROPERTY, |site| {
+            site.sides()
+                .iter()
+                .all(|side| !side.is_absent() && (side.is_unset() || side.as_str() == Some("")))
+        })
+        .returned_as(&MASKED, |site| {
+            (site.name() == MASKED_PROPERTY).then(|| MASK.into())
+        })
+        .returned_as(&SECRET_REFERENCE, |site| {
+            site.name()
+                .starts_with(SECRET_PREFIX)
+                .then(|| ABSENT.clone())
+        })
         .checked_by(must_be("a string", |value| value.as_str().is_some()));
     let properties = map(property)
         .empty_is_absent(&EMPTY)
-        .returned_as(&EMPTY, |site| site.after.is_unset().then(|| Value::object(Vec::new())))
+        .returned_as(&EMPTY, |site| {
+            site.after.is_unset().then(|| Value::object(Vec::new()))
+        })
         .checked_by(must_be("an object", Value::is_object));
-    let nested =
-        shared(entries).empty_is_absent(&EMPTY).returned_as(&EMPTY, |site| site.after.is_empty().then(|| ABSENT.clone()));
-    let classification = plain().checked_by(must_be("a string", |value| value.as_str().is_some()));
-    let keys = Api { case: &KEY_CASE, closed: true, case_recurs: true, misplaced: &[] };
-    let entry = api(keys, "", [("Classification", classification), ("Properties", properties), ("Configurations", nested)]);
-    keyed("Classification", entry.checked_by(must_be("an object", Value::is_object)))
-        .reordered(&ORDER_UNSTATED)
+    let nested = shared(entries)
         .empty_is_absent(&EMPTY)
-        .checked_by(must_be("a list", Value::is_list))
+        .returned_as(&EMPTY, |site| site.after.is_empty().then(|| ABSENT.clone()));
+    let classification = plain().checked_by(must_be("a string", |value| value.as_str().is_some()));
+    let keys = Api {
+        case: &KEY_CASE,
+        closed: true,
+        case_recurs: true,
+        misplaced: &[],
+    };
+    let entry = api(
+        keys,
+        "",
+        [
+            ("Classification", classification),
+            ("Properties", properties),
+            ("Configurations", nested),
+        ],
+    );
+    keyed(
+        "Classification",
+        entry.checked_by(must_be("an object", Value::is_object)),
+    )
+    .reordered(&ORDER_UNSTATED)
+    .empty_is_absent(&EMPTY)
+    .checked_by(must_be("a list", Value::is_list))
 });
 
 fn entries() -> &'static Shape {
@@ -48,10 +77,17 @@ pub fn document() -> Shape {
 /// One half of `name` giving way to `EMR.secret@name` with the same value.
 fn gains_secret_prefix(site: &Site) -> bool {
     let properties = site.parent();
-    let name = site.name().strip_prefix(SECRET_PREFIX).unwrap_or(site.name());
-    let (old, new) = (properties.before.get(name), properties.after.get(&format!("{SECRET_PREFIX}{name}")));
-    let is_renamed =
-        properties.after.get(name).is_absent() && site.sides().iter().any(|side| side.is_absent()) && new.as_str().is_some();
+    let name = site
+        .name()
+        .strip_prefix(SECRET_PREFIX)
+        .unwrap_or(site.name());
+    let (old, new) = (
+        properties.before.get(name),
+        properties.after.get(&format!("{SECRET_PREFIX}{name}")),
+    );
+    let is_renamed = properties.after.get(name).is_absent()
+        && site.sides().iter().any(|side| side.is_absent())
+        && new.as_str().is_some();
     is_renamed && (old == new || old.as_str() == Some(MASK))
 }
 
@@ -59,7 +95,9 @@ fn must_be(wanted: &'static str, is_right: fn(&Value) -> bool) -> impl Fn(&Site,
     move |site, flags| {
         if !is_right(site.after) && !site.after.is_unset() && !site.after.is_unknown() {
             let when = match site.resource.action {
-                Action::Replace if !site.resource.change.creates_first() => "fails after the old one is gone",
+                Action::Replace if !site.resource.change.creates_first() => {
+                    "fails after the old one is gone"
+                }
                 _ => "fails",
             };
             flags.push(Flag::new(

@@ -12,25 +12,42 @@ const STRATEGY_READ_FROM: Version = [5, 36, 0];
 const ASSUMED_STRATEGY: &str = "capacity-optimized";
 
 pub fn fields() -> Fields {
-    let configurations = plain().when(&NEVER_READ, |site| site.before.is_empty() && !site.after.items().is_empty());
+    let configurations = plain().when(&NEVER_READ, |site| {
+        site.before.is_empty() && !site.after.items().is_empty()
+    });
     let entry = attributes([
         ("bid_price", spellings::bid_price()),
         ("configurations", configurations),
         ("ebs_config", volumes::in_fleet()),
     ]);
     let may_be_assumed = |site: &Site| {
-        site.texts().is_some_and(|(before, _)| before == ASSUMED_STRATEGY)
+        site.texts()
+            .is_some_and(|(before, _)| before == ASSUMED_STRATEGY)
             && !site.resource.versions().all_from(STRATEGY_READ_FROM)
     };
-    let strategy = plain().when(&STRATEGY_NOT_READ, may_be_assumed).returned_as(&STRATEGY_NOT_READ, |site| {
-        site.resource.versions().all_before(STRATEGY_READ_FROM).then(|| ASSUMED_STRATEGY.into())
-    });
+    let strategy = plain()
+        .when(&STRATEGY_NOT_READ, may_be_assumed)
+        .returned_as(&STRATEGY_NOT_READ, |site| {
+            site.resource
+                .versions()
+                .all_before(STRATEGY_READ_FROM)
+                .then(|| ASSUMED_STRATEGY.into())
+        });
     let launch = [
-        ("spot_specification", ordered(attributes([("allocation_strategy", strategy)])).checked_by(check_only_first)),
-        ("on_demand_specification", plain().checked_by(check_only_first)),
+        (
+            "spot_specification",
+            ordered(attributes([("allocation_strategy", strategy)])).checked_by(check_only_first),
+        ),
+        (
+            "on_demand_specification",
+            plain().checked_by(check_only_first),
+        ),
     ];
     vec![
-        ("instance_type_configs", keyed("instance_type", entry.checked_by(check_bid))),
+        (
+            "instance_type_configs",
+            keyed("instance_type", entry.checked_by(check_bid)),
+        ),
         ("launch_specifications", block(launch)),
         ("id", computed()),
         ("provisioned_on_demand_capacity", computed()),
@@ -42,20 +59,40 @@ fn check_only_first(site: &Site, flags: &mut Vec<Flag>) {
     if let [_, unsent @ ..] = site.after.items()
         && !unsent.is_empty()
     {
-        let message = format!("{} has {} blocks, and only the first is sent.", site.place(), unsent.len() + 1);
-        flags.push(Flag::new(&site.with(&ABSENT, &Value::list(unsent.iter().cloned())), &ONLY_FIRST, message));
+        let message = format!(
+            "{} has {} blocks, and only the first is sent.",
+            site.place(),
+            unsent.len() + 1
+        );
+        flags.push(Flag::new(
+            &site.with(&ABSENT, &Value::list(unsent.iter().cloned())),
+            &ONLY_FIRST,
+            message,
+        ));
     }
 }
 
 fn check_bid(entry: &Site, flags: &mut Vec<Flag>) {
-    let (price, percentage) = (entry.attribute("bid_price"), entry.after.get("bid_price_as_percentage_of_on_demand_price"));
-    if price.after.as_str().is_some_and(|price| !price.is_empty()) && !percentage.is_zero() && !percentage.is_unknown() {
+    let (price, percentage) = (
+        entry.attribute("bid_price"),
+        entry
+            .after
+            .get("bid_price_as_percentage_of_on_demand_price"),
+    );
+    if price.after.as_str().is_some_and(|price| !price.is_empty())
+        && !percentage.is_zero()
+        && !percentage.is_unknown()
+    {
         let message = format!(
             "{} is sent together with a percentage of {}, and EMR refuses to take both.",
             price.place(),
             entry.quote(percentage)
         );
-        flags.push(Flag::new(&price.with(&ABSENT, price.after), &TWO_BIDS, message));
+        flags.push(Flag::new(
+            &price.with(&ABSENT, price.after),
+            &TWO_BIDS,
+            message,
+        ));
     }
 }
 

@@ -20,7 +20,10 @@ fn by_type(fleet: &Value) -> HashMap<&str, &Value> {
     let mut entries = HashMap::default();
     for entry in fleet.get("instance_type_configs").children() {
         if let Some(name) = entry.get("instance_type").as_str() {
-            entries.entry(name).and_modify(|first| *first = &ABSENT).or_insert(entry.get("ebs_config"));
+            entries
+                .entry(name)
+                .and_modify(|first| *first = &ABSENT)
+                .or_insert(entry.get("ebs_config"));
         }
     }
     entries
@@ -36,27 +39,48 @@ fn blocks_for<'a>(fleet: &'a Value, entries: &HashMap<&str, &'a Value>, name: &s
 
 pub fn check(fleet: &Site, owner: &str, written: &Written, flags: &mut Vec<Flag>) {
     let list = fleet.attribute("instance_type_configs");
-    let places =
-        [&written.configured, &written.in_source, &written.argument, &written.last_applied].map(|fleet| (fleet, by_type(fleet)));
+    let places = [
+        &written.configured,
+        &written.in_source,
+        &written.argument,
+        &written.last_applied,
+    ]
+    .map(|fleet| (fleet, by_type(fleet)));
     for entry in list.after.items() {
         let instance_type = entry.get("instance_type");
         let member = list.member(instance_type);
         let site = member.attribute("ebs_config");
         let site = site.with(&ABSENT, entry.get("ebs_config"));
         let [configured, in_source, argument, last_applied] =
-            places.each_ref().map(|(fleet, entries)| blocks_for(fleet, entries, instance_type.as_str().unwrap_or_default()));
+            places.each_ref().map(|(fleet, entries)| {
+                blocks_for(fleet, entries, instance_type.as_str().unwrap_or_default())
+            });
         // The source shows `dynamic` blocks beside the static ones.
-        let own = if in_source.items().len() > configured.items().len() || configured.holds_unknown() {
-            [in_source, configured]
-        } else {
-            [configured, in_source]
+        let own =
+            if in_source.items().len() > configured.items().len() || configured.holds_unknown() {
+                [in_source, configured]
+            } else {
+                [configured, in_source]
+            };
+        let asked = own
+            .into_iter()
+            .chain([argument])
+            .find(|blocks| !blocks.items().is_empty());
+        let volumes = Volumes {
+            site,
+            instance_type,
+            owner,
+            is_argument: asked.is_some_and(|asked| std::ptr::eq(asked, argument)),
         };
-        let asked = own.into_iter().chain([argument]).find(|blocks| !blocks.items().is_empty());
-        let volumes =
-            Volumes { site, instance_type, owner, is_argument: asked.is_some_and(|asked| std::ptr::eq(asked, argument)) };
-        flags.extend(volumes.check(asked, last_applied, own.iter().any(|blocks| blocks.is_unknown())));
+        flags.extend(volumes.check(
+            asked,
+            last_applied,
+            own.iter().any(|blocks| blocks.is_unknown()),
+        ));
     }
-    let mut identities = places[..3].iter().map(|place| place.0.get("instance_type_configs").items());
+    let mut identities = places[..3]
+        .iter()
+        .map(|place| place.0.get("instance_type_configs").items());
     flags.extend(identities.find_map(|entries| collapsed_entry(&list, owner, entries)));
 }
 
@@ -73,7 +97,12 @@ impl Volumes<'_> {
         format!("{}'s {}", self.owner, self.site.quote(self.instance_type))
     }
 
-    fn check(&self, asked: Option<&Value>, last_applied: &Value, may_have_more: bool) -> Option<Flag> {
+    fn check(
+        &self,
+        asked: Option<&Value>,
+        last_applied: &Value,
+        may_have_more: bool,
+    ) -> Option<Flag> {
         let (site, planned) = (&self.site, self.site.after);
         if planned.items().len() > 1 {
             return Some(self.none_sent(planned));
@@ -86,41 +115,96 @@ impl Volumes<'_> {
         match asked {
             Some(asked) if asked.items().len() > 1 => {
                 let exact =
-                    if asked.holds_unknown() && last_applied.items().len() == asked.items().len() { last_applied } else { asked };
-                identical().or_else(|| Some(if has_defaults { self.none_sent(exact) } else { self.several_ignored(asked) }))
+                    if asked.holds_unknown() && last_applied.items().len() == asked.items().len() {
+                        last_applied
+                    } else {
+                        asked
+                    };
+                identical().or_else(|| {
+                    Some(if has_defaults {
+                        self.none_sent(exact)
+                    } else {
+                        self.several_ignored(asked)
+                    })
+                })
             }
-            Some(asked) if !may_have_more && self.differs(&asked.items()[0]) && volumes::is_kept(site) => {
+            Some(asked)
+                if !may_have_more && self.differs(&asked.items()[0]) && volumes::is_kept(site) =>
+            {
                 Some(self.edit_ignored(asked))
             }
-            None if last_applied.items().len() > 1 && has_defaults => Some(self.none_sent(last_applied)),
+            None if last_applied.items().len() > 1 && has_defaults => {
+                Some(self.none_sent(last_applied))
+            }
             _ => None,
         }
     }
 
     fn differs(&self, block: &Value) -> bool {
-        let [live] = self.site.after.items() else { return block.get("size").scalar().is_some() };
-        let differs = |name: &str| block.get(name).scalar().is_some_and(|asked| live.get(name).scalar().unwrap_or("0") != asked);
+        let [live] = self.site.after.items() else {
+            return block.get("size").scalar().is_some();
+        };
+        let differs = |name: &str| {
+            block
+                .get(name)
+                .scalar()
+                .is_some_and(|asked| live.get(name).scalar().unwrap_or("0") != asked)
+        };
         let count_is_default = block.get("volumes_per_instance").is_unset() && !self.is_argument;
-        ["size", "type", "iops", "volumes_per_instance"].into_iter().any(differs) || (count_is_default && per_instance(live) != 1)
+        ["size", "type", "iops", "volumes_per_instance"]
+            .into_iter()
+            .any(differs)
+            || (count_is_default && per_instance(live) != 1)
     }
 
     fn asks(&self, asked: &Value) -> String {
-        let sizes_are_known = asked.items().iter().all(|block| block.get("size").scalar().is_some());
-        let sizes = if sizes_are_known { format!(" ({})", self.site.quote(&describe(asked))) } else { String::new() };
-        format!("{} has {} `ebs_config` blocks{sizes}", self.subject(), asked.items().len())
+        let sizes_are_known = asked
+            .items()
+            .iter()
+            .all(|block| block.get("size").scalar().is_some());
+        let sizes = if sizes_are_known {
+            format!(" ({})", self.site.quote(&describe(asked)))
+        } else {
+            String::new()
+        };
+        format!(
+            "{} has {} `ebs_config` blocks{sizes}",
+            self.subject(),
+            asked.items().len()
+        )
     }
 
     fn none_sent(&self, asked: &Value) -> Flag {
         let site = &self.site;
         let (has, outcome) = if site.after.items().len() > 1 {
-            let default = volumes::defaults(site, self.instance_type)
-                .map(|(count, size)| format!(", {count} × {size} GiB if the type has no instance store"));
-            (ABSENT.clone(), format!("Its nodes get EMR's default{}.", default.unwrap_or_default()))
+            let default = volumes::defaults(site, self.instance_type).map(|(count, size)| {
+                format!(", {count} × {size} GiB if the type has no instance store")
+            });
+            (
+                ABSENT.clone(),
+                format!(
+                    "Its nodes get EMR's default{}.",
+                    default.unwrap_or_default()
+                ),
+            )
         } else {
-            (describe(site.after), format!("Its nodes have EMR's default, {}.", site.quote(&describe(site.after))))
+            (
+                describe(site.after),
+                format!(
+                    "Its nodes have EMR's default, {}.",
+                    site.quote(&describe(site.after))
+                ),
+            )
         };
-        let none = if asked.items().len() == 2 { "neither" } else { "none of them" };
-        let message = format!("{}, and the provider (as of {NEWEST_RECORDED}) sends {none}. {outcome}", self.asks(asked));
+        let none = if asked.items().len() == 2 {
+            "neither"
+        } else {
+            "none of them"
+        };
+        let message = format!(
+            "{}, and the provider (as of {NEWEST_RECORDED}) sends {none}. {outcome}",
+            self.asks(asked)
+        );
         Flag::new(&site.with(&has, &describe(asked)), &NONE_SENT, message)
     }
 
@@ -149,8 +233,13 @@ impl Volumes<'_> {
 fn collapsed_entry(list: &Site, owner: &str, entries: &[Value]) -> Option<Flag> {
     let mut seen = foldhash::HashSet::default();
     let repeated = entries.iter().find(|entry| {
-        let identity = ["instance_type", "bid_price", "bid_price_as_percentage_of_on_demand_price", "weighted_capacity"]
-            .map(|name| entry.get(name));
+        let identity = [
+            "instance_type",
+            "bid_price",
+            "bid_price_as_percentage_of_on_demand_price",
+            "weighted_capacity",
+        ]
+        .map(|name| entry.get(name));
         identity[0].as_str().is_some()
             && identity.iter().all(|part| !part.is_unknown())
             && !seen.insert(identity.map(Value::scalar))
@@ -160,7 +249,11 @@ fn collapsed_entry(list: &Site, owner: &str, entries: &[Value]) -> Option<Flag> 
         "{owner} lists {} twice with the same price and weight, and only one of the two is sent.",
         list.quote(instance_type)
     );
-    Some(Flag::new(&list.with(&ABSENT, instance_type), &ENTRY_REPEATED, message))
+    Some(Flag::new(
+        &list.with(&ABSENT, instance_type),
+        &ENTRY_REPEATED,
+        message,
+    ))
 }
 
 rules! {

@@ -7,12 +7,16 @@ use crate::resource::Resource;
 /// Creating a cluster always fills this attribute, and importing never does.
 pub fn is_imported(cluster: &Resource) -> bool {
     cluster.change.change.importing.is_some()
-        || matches!(cluster.before.get("keep_job_flow_alive_when_no_steps").data, Data::Null)
+        || matches!(
+            cluster.before.get("keep_job_flow_alive_when_no_steps").data,
+            Data::Null
+        )
 }
 
 pub fn left_out(site: &Site) -> Option<Ruling> {
     let is_given = !site.after.is_empty() && !site.after.is_unknown();
-    (site.before.is_empty() && is_given && is_imported(site.resource)).then_some(Ruling::By(&IMPORTED))
+    (site.before.is_empty() && is_given && is_imported(site.resource))
+        .then_some(Ruling::By(&IMPORTED))
 }
 
 rules! {

@@ -32,8 +32,13 @@ resource_type! {
 /// A module's argument for a task fleet or group, unless the module writes the blocks out itself or the names disagree.
 pub fn argument_for(resource: &Resource, name: &str, blocks: &str) -> Value {
     let argument = resource.argument(name, blocks);
-    let is_another = argument.get("name").as_str().is_some() && argument.get("name") != resource.after.get("name");
-    if is_another || resource.configured(blocks).is_list() { ABSENT.clone() } else { argument }
+    let is_another = argument.get("name").as_str().is_some()
+        && argument.get("name") != resource.after.get("name");
+    if is_another || resource.configured(blocks).is_list() {
+        ABSENT.clone()
+    } else {
+        argument
+    }
 }
 
 fn check(fleet: &Site, flags: &mut Vec<Flag>) {
@@ -43,7 +48,9 @@ fn check(fleet: &Site, flags: &mut Vec<Flag>) {
         configured: holding(resource.configured(ENTRIES)),
         in_source: resource.in_source(ENTRIES).map_or(ABSENT.clone(), holding),
         argument: argument_for(resource, "task_instance_fleet", ENTRIES),
-        last_applied: resource.last_applied(ENTRIES).map_or(ABSENT.clone(), holding),
+        last_applied: resource
+            .last_applied(ENTRIES)
+            .map_or(ABSENT.clone(), holding),
     };
     fleet_volumes::check(fleet, "The task fleet", &written, flags);
 }

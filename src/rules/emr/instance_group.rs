@@ -29,8 +29,16 @@ fn shape() -> Shape {
         ("autoscaling_policy", json(plain()).uninspected()),
         ("configurations_json", configurations::document()),
         ("ebs_config", volumes::in_group()),
-        ("ebs_optimized", plain().when(&OPTIMIZED, |site| site.before.is_true() && site.after.is_zero())),
-        ("instance_count", plain().filled_in(|site| site.before.as_integer() != Some(1))),
+        (
+            "ebs_optimized",
+            plain().when(&OPTIMIZED, |site| {
+                site.before.is_true() && site.after.is_zero()
+            }),
+        ),
+        (
+            "instance_count",
+            plain().filled_in(|site| site.before.as_integer() != Some(1)),
+        ),
     ];
     resource("running_instance_count status", own).checked_by(check)
 }
@@ -41,12 +49,27 @@ fn check(group: &Site, flags: &mut Vec<Flag>) {
         return;
     }
     let holding = |volumes: Value| Value::object(vec![("ebs_config".into(), volumes)]);
-    let in_source = resource.in_source("ebs_config").map_or(ABSENT.clone(), holding);
-    let argument = super::instance_fleet::argument_for(resource, "task_instance_group", "ebs_config");
-    volumes::check_group(group, "The task group", &[holding(resource.configured("ebs_config")), argument, in_source], flags);
+    let in_source = resource
+        .in_source("ebs_config")
+        .map_or(ABSENT.clone(), holding);
+    let argument =
+        super::instance_fleet::argument_for(resource, "task_instance_group", "ebs_config");
+    volumes::check_group(
+        group,
+        "The task group",
+        &[
+            holding(resource.configured("ebs_config")),
+            argument,
+            in_source,
+        ],
+        flags,
+    );
     let site = group.attribute("configurations_json");
     if resource.action == Action::Update
-        && site.before.document().is_some_and(|entries| !entries.is_empty())
+        && site
+            .before
+            .document()
+            .is_some_and(|entries| !entries.is_empty())
         && site.after.is_empty()
     {
         let message = format!(

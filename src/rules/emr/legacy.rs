@@ -29,12 +29,18 @@ fn origin(text: &str) -> Origin {
 }
 
 pub fn attribute() -> Shape {
-    let names_something =
-        |site: &Site| site.sides().iter().filter_map(|side| side.as_str()).any(|text| origin(text) != Origin::Inline);
+    let names_something = |site: &Site| {
+        site.sides()
+            .iter()
+            .filter_map(|side| side.as_str())
+            .any(|text| origin(text) != Origin::Inline)
+    };
     configurations::document()
         .uninspected()
         .judged_by(moved)
-        .when(&UNREADABLE, move |site| names_something(site) && !site.after.is_unknown())
+        .when(&UNREADABLE, move |site| {
+            names_something(site) && !site.after.is_unknown()
+        })
         .judged_by(|site| super::same_document(site, &DOCUMENT, &RESPELT))
 }
 
@@ -42,15 +48,29 @@ pub fn attribute() -> Shape {
 pub fn moved(site: &Site) -> Option<Ruling> {
     let (before, after) = (site.parent().before, site.parent().after);
     let is_move = |(from, to): &(&str, &str)| {
-        !before.get(from).is_empty() && after.get(from).is_empty() && before.get(to).is_empty() && !after.get(to).is_empty()
+        !before.get(from).is_empty()
+            && after.get(from).is_empty()
+            && before.get(to).is_empty()
+            && !after.get(to).is_empty()
     };
-    let (from, to) = [(LEGACY, CURRENT), (CURRENT, LEGACY)].into_iter().find(is_move)?;
+    let (from, to) = [(LEGACY, CURRENT), (CURRENT, LEGACY)]
+        .into_iter()
+        .find(is_move)?;
     let (old, new) = (before.get(from), after.get(to));
     let decodes_cleanly = |value: &Value| {
-        value.document().is_some() && site.with(&ABSENT, value).flags(&DOCUMENT).iter().all(|flag| flag.rule != &WRONG_TYPE)
+        value.document().is_some()
+            && site
+                .with(&ABSENT, value)
+                .flags(&DOCUMENT)
+                .iter()
+                .all(|flag| flag.rule != &WRONG_TYPE)
     };
-    let is_same = decodes_cleanly(old) && decodes_cleanly(new) && site.with(old, new).is_equivalent(&DOCUMENT);
-    let mut difference = site.difference(Some(if is_same { &MOVED } else { &UNREADABLE })).mended_by(Edit::Prose);
+    let is_same = decodes_cleanly(old)
+        && decodes_cleanly(new)
+        && site.with(old, new).is_equivalent(&DOCUMENT);
+    let mut difference = site
+        .difference(Some(if is_same { &MOVED } else { &UNREADABLE }))
+        .mended_by(Edit::Prose);
     if old.secret || new.secret {
         difference.before.mark_secret();
         difference.after.mark_secret();
@@ -60,27 +80,52 @@ pub fn moved(site: &Site) -> Option<Ruling> {
 
 pub fn check(cluster: &Site, flags: &mut Vec<Flag>) {
     let site = cluster.attribute(LEGACY);
-    let Some(text) = site.after.as_str().filter(|text| !text.is_empty()) else { return };
+    let Some(text) = site.after.as_str().filter(|text| !text.is_empty()) else {
+        return;
+    };
     let site = site.with(&ABSENT, site.after);
     let cause = match origin(text) {
-        Origin::Url if !text.contains("://") => "starts with `http`, so the provider takes it for a URL",
+        Origin::Url if !text.contains("://") => {
+            "starts with `http`, so the provider takes it for a URL"
+        }
         Origin::File if text.contains("://") => "is read as a local file, which it is not",
-        Origin::Inline if site.after.document().is_none() => "is not JSON, a URL or a name that ends in `.json`",
-        Origin::Inline => return flags.extend(site.flags(&DOCUMENT).into_iter().filter_map(|flag| lost_part(&site, flag))),
+        Origin::Inline if site.after.document().is_none() => {
+            "is not JSON, a URL or a name that ends in `.json`"
+        }
+        Origin::Inline => {
+            return flags.extend(
+                site.flags(&DOCUMENT)
+                    .into_iter()
+                    .filter_map(|flag| lost_part(&site, flag)),
+            );
+        }
         origin => return flags.push(untracked(&site, origin)),
     };
     let message = format!(
         "`configurations` {cause}. The provider (as of {NEWEST_RECORDED}) only logs that, and the cluster runs without it."
     );
-    flags.push(Flag::new(&site.with(&ABSENT, &site.after.described("(never sent)")), &NOT_LOADED, message));
+    flags.push(Flag::new(
+        &site.with(&ABSENT, &site.after.described("(never sent)")),
+        &NOT_LOADED,
+        message,
+    ));
 }
 
 fn lost_part(site: &Site, flag: Flag) -> Option<Flag> {
     if flag.rule == &WRONG_TYPE {
-        let place = crate::prose::code(crate::compare::path::show(&flag.at.path.steps, site.resource.secrets()));
-        let message =
-            format!("{place} has the wrong type. The provider (as of {NEWEST_RECORDED}) only logs that, and sends it empty.");
-        return Some(Flag { kind: NOT_LOADED.kind, rule: &NOT_LOADED, message, at: flag.at });
+        let place = crate::prose::code(crate::compare::path::show(
+            &flag.at.path.steps,
+            site.resource.secrets(),
+        ));
+        let message = format!(
+            "{place} has the wrong type. The provider (as of {NEWEST_RECORDED}) only logs that, and sends it empty."
+        );
+        return Some(Flag {
+            kind: NOT_LOADED.kind,
+            rule: &NOT_LOADED,
+            message,
+            at: flag.at,
+        });
     }
     (flag.rule == &KEY_DROPPED).then_some(flag)
 }

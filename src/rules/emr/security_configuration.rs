@@ -6,8 +6,12 @@ use crate::plan::Action;
 use crate::rules::{Teardown, generated_name, resource, resource_type};
 use std::sync::LazyLock;
 
-const EXTERNAL_ID_PATH: [&str; 4] =
-    ["ExternalId", "ApplicationScopedIAMRoleConfiguration", "IAMConfiguration", "AuthorizationConfiguration"];
+const EXTERNAL_ID_PATH: [&str; 4] = [
+    "ExternalId",
+    "ApplicationScopedIAMRoleConfiguration",
+    "IAMConfiguration",
+    "AuthorizationConfiguration",
+];
 
 resource_type! {
     name: "aws_emr_security_configuration",
@@ -23,11 +27,21 @@ resource_type! {
     advice: crate::rules::no_advice,
 }
 
-static DOCUMENT: LazyLock<Shape> = LazyLock::new(|| json(map(map(map(map(plain().when(&EXTERNAL_ID, is_added_by_emr)))))));
+static DOCUMENT: LazyLock<Shape> = LazyLock::new(|| {
+    json(map(map(map(map(
+        plain().when(&EXTERNAL_ID, is_added_by_emr)
+    )))))
+});
 
 fn shape() -> Shape {
-    let configuration = shared(|| &DOCUMENT).judged_by(|site| super::same_document(site, &DOCUMENT, &RESPELT));
-    resource("creation_date", generated_name("name", "name_prefix").into_iter().chain([("configuration", configuration)]))
+    let configuration =
+        shared(|| &DOCUMENT).judged_by(|site| super::same_document(site, &DOCUMENT, &RESPELT));
+    resource(
+        "creation_date",
+        generated_name("name", "name_prefix")
+            .into_iter()
+            .chain([("configuration", configuration)]),
+    )
 }
 
 fn is_added_by_emr(site: &Site) -> bool {

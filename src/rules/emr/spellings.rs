@@ -14,15 +14,35 @@ pub fn bid_price() -> Shape {
 }
 
 pub fn security_groups() -> Shape {
-    let members = |text: &str| Some(text.split(',').map(|group| group.trim().to_owned()).collect::<BTreeSet<_>>());
-    let trimmed =
-        |site: &Site| Some(site.after.as_str()?.split(',').map(str::trim).collect::<Vec<_>>().join(",").as_str().into());
-    plain().same_meaning(&GROUP_LIST, members).returned_as(&GROUP_LIST, trimmed)
+    let members = |text: &str| {
+        Some(
+            text.split(',')
+                .map(|group| group.trim().to_owned())
+                .collect::<BTreeSet<_>>(),
+        )
+    };
+    let trimmed = |site: &Site| {
+        Some(
+            site.after
+                .as_str()?
+                .split(',')
+                .map(str::trim)
+                .collect::<Vec<_>>()
+                .join(",")
+                .as_str()
+                .into(),
+        )
+    };
+    plain()
+        .same_meaning(&GROUP_LIST, members)
+        .returned_as(&GROUP_LIST, trimmed)
 }
 
 pub fn instance_profile() -> Shape {
     let trimmed = plain().same_meaning(&TRIMMED, |text| Some(text.trim().to_owned()));
-    trimmed.returned_as(&TRIMMED, |site| Some(site.after.as_str()?.trim().into())).when(&NAME_OR_ARN, is_short_and_long_form)
+    trimmed
+        .returned_as(&TRIMMED, |site| Some(site.after.as_str()?.trim().into()))
+        .when(&NAME_OR_ARN, is_short_and_long_form)
 }
 
 pub fn name_or_arn() -> Shape {
@@ -33,21 +53,35 @@ pub fn name_or_arn() -> Shape {
 pub fn kms_key() -> Shape {
     let is_alias = |text: &str| text.starts_with("alias/") || text.contains(":alias/");
     name_or_arn().when(&NAME_OR_ARN, move |site| {
-        site.texts().is_some_and(|(a, b)| !a.is_empty() && !b.is_empty() && is_alias(a) != is_alias(b))
+        site.texts()
+            .is_some_and(|(a, b)| !a.is_empty() && !b.is_empty() && is_alias(a) != is_alias(b))
     })
 }
 
 fn is_short_and_long_form(site: &Site) -> bool {
     let is_arn = |text: &str| text.starts_with("arn:");
-    site.texts().is_some_and(|(a, b)| is_arn(a) != is_arn(b) && a.rsplit('/').next() == b.rsplit('/').next())
+    site.texts().is_some_and(|(a, b)| {
+        is_arn(a) != is_arn(b) && a.rsplit('/').next() == b.rsplit('/').next()
+    })
 }
 
 pub fn log_uri() -> Shape {
     let ruling = move |site: &Site| {
         let (before, after) = site.texts()?;
-        let (old, new) = (log_folder(before, &["s3", "s3n"])?, log_folder(after, &["s3", "s3n"])?);
-        let rule = if before.ends_with('/') == after.ends_with('/') { &LOG_SCHEME } else { &LOG_SLASH };
-        let edit = if after.ends_with('/') { Edit::Restore } else { Edit::Write(with_slash(after)) };
+        let (old, new) = (
+            log_folder(before, &["s3", "s3n"])?,
+            log_folder(after, &["s3", "s3n"])?,
+        );
+        let rule = if before.ends_with('/') == after.ends_with('/') {
+            &LOG_SCHEME
+        } else {
+            &LOG_SLASH
+        };
+        let edit = if after.ends_with('/') {
+            Edit::Restore
+        } else {
+            Edit::Write(with_slash(after))
+        };
         (old == new).then(|| Ruling::from(site.difference(Some(rule)).mended_by(edit)))
     };
     let roughly = |text: &str| {
@@ -62,16 +96,25 @@ pub fn log_uri() -> Shape {
     plain()
         .judged_by(ruling)
         .same_meaning(&LOG_UNUSUAL, roughly)
-        .returned_as(&LOG_SLASH, move |site| site.after.as_str().filter(|text| text.contains("://")).map(with_slash))
+        .returned_as(&LOG_SLASH, move |site| {
+            site.after
+                .as_str()
+                .filter(|text| text.contains("://"))
+                .map(with_slash)
+        })
 }
 
 fn with_slash(uri: &str) -> Value {
-    format!("{}/", uri.strip_suffix('/').unwrap_or(uri)).as_str().into()
+    format!("{}/", uri.strip_suffix('/').unwrap_or(uri))
+        .as_str()
+        .into()
 }
 
 fn log_folder<'a>(uri: &'a str, schemes: &[&str]) -> Option<&'a str> {
     let (scheme, folder) = uri.split_once("://")?;
-    schemes.contains(&scheme).then(|| folder.strip_suffix('/').unwrap_or(folder))
+    schemes
+        .contains(&scheme)
+        .then(|| folder.strip_suffix('/').unwrap_or(folder))
 }
 
 rules! {

@@ -11,9 +11,16 @@ use foldhash::HashMap;
 use std::sync::LazyLock;
 
 static STEP: LazyLock<Shape> = LazyLock::new(|| {
-    let same_when_sent = |site: &Site| site.after.is_list() && sent(site.before).eq(sent(site.after)) && has_empty(site.after);
-    let arguments = ordered(plain()).when(&EMPTY_ARGUMENT_IGNORED, same_when_sent).checked_by(check_arguments);
-    attributes([("hadoop_jar_step", block([("args", arguments), ("properties", map(plain()))]))])
+    let same_when_sent = |site: &Site| {
+        site.after.is_list() && sent(site.before).eq(sent(site.after)) && has_empty(site.after)
+    };
+    let arguments = ordered(plain())
+        .when(&EMPTY_ARGUMENT_IGNORED, same_when_sent)
+        .checked_by(check_arguments);
+    attributes([(
+        "hadoop_jar_step",
+        block([("args", arguments), ("properties", map(plain()))]),
+    )])
 });
 
 pub fn attribute() -> Shape {
@@ -21,7 +28,10 @@ pub fn attribute() -> Shape {
 }
 
 fn sent(arguments: &Value) -> impl Iterator<Item = &Value> {
-    arguments.items().iter().filter(|argument| !argument.is_empty())
+    arguments
+        .items()
+        .iter()
+        .filter(|argument| !argument.is_empty())
 }
 
 fn has_empty(arguments: &Value) -> bool {
@@ -34,38 +44,75 @@ fn check_arguments(site: &Site, flags: &mut Vec<Flag>) {
             "{} holds an empty string. The provider (as of {NEWEST_RECORDED}) leaves it out, so the later arguments shift left.",
             site.place()
         );
-        flags.push(Flag::new(&site.with(&ABSENT, site.after), &EMPTY_ARGUMENT, message));
+        flags.push(Flag::new(
+            &site.with(&ABSENT, site.after),
+            &EMPTY_ARGUMENT,
+            message,
+        ));
     }
 }
 
 fn judge(site: &Site) -> Option<Ruling> {
     let (listed, written) = (site.before.items(), site.after.items());
     let is_same = |old: &Value, new: &Value| site.with(old, new).is_equivalent(&STEP);
-    let begins = |steps: &[Value]| steps.len() >= written.len() && steps.iter().zip(written).all(|(old, new)| is_same(old, new));
-    let appeared_outside =
-        || site.resource.last_applied("step").is_some_and(|steps| steps.items().len() == written.len() && begins(steps.items()));
+    let begins = |steps: &[Value]| {
+        steps.len() >= written.len()
+            && steps
+                .iter()
+                .zip(written)
+                .all(|(old, new)| is_same(old, new))
+    };
+    let appeared_outside = || {
+        site.resource
+            .last_applied("step")
+            .is_some_and(|steps| steps.items().len() == written.len() && begins(steps.items()))
+    };
     let rule = if site.after.is_unknown() {
         if site.is_forced() || site.resource.action == Action::Update {
             return None;
         } else if listed.is_empty() {
             return Some(Ruling::By(&COMPUTED));
         }
-        if appeared_outside() { &SUBMITTED } else { &NO_LONGER_SET }
+        if appeared_outside() {
+            &SUBMITTED
+        } else {
+            &NO_LONGER_SET
+        }
     } else if listed.len() > written.len() && begins(listed) {
-        if appeared_outside() { &SUBMITTED } else { &EXTRA }
+        if appeared_outside() {
+            &SUBMITTED
+        } else {
+            &EXTRA
+        }
     } else if is_filtered(site) && listed.len() < written.len() {
-        let by_name: HashMap<_, _> = written.iter().map(|step| (step.get("name").as_str(), step)).collect();
+        let by_name: HashMap<_, _> = written
+            .iter()
+            .map(|step| (step.get("name").as_str(), step))
+            .collect();
         listed
             .iter()
-            .all(|old| by_name.get(&old.get("name").as_str()).is_none_or(|new| is_same(old, new)))
+            .all(|old| {
+                by_name
+                    .get(&old.get("name").as_str())
+                    .is_none_or(|new| is_same(old, new))
+            })
             .then_some(&FILTERED)?
     } else {
         return None;
     };
-    let [before, after] = site
-        .sides()
-        .map(|side| side.described(if side.is_unknown() { "none written".into() } else { count(side.items().len(), "step") }));
-    Some(site.with(&before, &after).difference(Some(rule)).mended_by(Edit::Prose).into())
+    let [before, after] = site.sides().map(|side| {
+        side.described(if side.is_unknown() {
+            "none written".into()
+        } else {
+            count(side.items().len(), "step")
+        })
+    });
+    Some(
+        site.with(&before, &after)
+            .difference(Some(rule))
+            .mended_by(Edit::Prose)
+            .into(),
+    )
 }
 
 fn is_filtered(site: &Site) -> bool {

@@ -38,7 +38,12 @@ impl Volume {
     fn of(block: &Value) -> Self {
         let number = |name| block.get(name).as_integer().unwrap_or(0);
         let kind = block.get("type").as_str().unwrap_or_default().into();
-        Self { size: number("size"), kind, iops: number("iops"), throughput: number("throughput") }
+        Self {
+            size: number("size"),
+            kind,
+            iops: number("iops"),
+            throughput: number("throughput"),
+        }
     }
 }
 
@@ -66,8 +71,15 @@ impl Volumes {
                 ("throughput", volume.throughput),
                 ("volumes_per_instance", *count),
             ];
-            let given = numbers.into_iter().filter(|number| number.1 != 0).map(|(name, number)| (name.into(), number.into()));
-            Value::object(given.chain([("type".into(), volume.kind.as_str().into())]).collect())
+            let given = numbers
+                .into_iter()
+                .filter(|number| number.1 != 0)
+                .map(|(name, number)| (name.into(), number.into()));
+            Value::object(
+                given
+                    .chain([("type".into(), volume.kind.as_str().into())])
+                    .collect(),
+            )
         };
         self.0.iter().map(block).collect()
     }
@@ -77,9 +89,17 @@ impl Volumes {
 pub fn describe(blocks: &Value) -> Value {
     let describe_block = |block: &Value| {
         let part = |name, unit| {
-            block.get(name).scalar().filter(|text| *text != "0").map(|text| format!(" {text}{unit}")).unwrap_or_default()
+            block
+                .get(name)
+                .scalar()
+                .filter(|text| *text != "0")
+                .map(|text| format!(" {text}{unit}"))
+                .unwrap_or_default()
         };
-        let count = Some(per_instance(block)).filter(|count| *count != 1).map(|count| format!("{count} × ")).unwrap_or_default();
+        let count = Some(per_instance(block))
+            .filter(|count| *count != 1)
+            .map(|count| format!("{count} × "))
+            .unwrap_or_default();
         format!(
             "{count}{} GiB{}{}{}",
             block.get("size").scalar().unwrap_or("?"),
@@ -90,29 +110,46 @@ pub fn describe(blocks: &Value) -> Value {
     };
     let mut described: Vec<_> = blocks.items().iter().map(describe_block).collect();
     described.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-    blocks.described(if described.is_empty() { "no volumes".into() } else { first_few(described, 25) })
+    blocks.described(if described.is_empty() {
+        "no volumes".into()
+    } else {
+        first_few(described, 25)
+    })
 }
 
 /// The count and size of the default volumes, where the instance size is a documented one.
 pub fn defaults(site: &Site, instance_type: &Value) -> Option<(i64, i64)> {
     let resource = site.resource;
-    let label =
-        [&resource.before, &resource.after].into_iter().find_map(|side| side.get("release_label").as_str()?.strip_prefix("emr-"));
-    let release: Option<Vec<u32>> = label.and_then(|label| label.split('.').map(|part| part.parse().ok()).collect());
+    let label = [&resource.before, &resource.after]
+        .into_iter()
+        .find_map(|side| side.get("release_label").as_str()?.strip_prefix("emr-"));
+    let release: Option<Vec<u32>> =
+        label.and_then(|label| label.split('.').map(|part| part.parse().ok()).collect());
     if release.is_some_and(|release| release.as_slice() < DEFAULTS_FROM_RELEASE.as_slice()) {
         return Some((1, 32));
     }
     let (_, class) = instance_type.as_str()?.split_once('.')?;
-    DEFAULTS.iter().find(|default| default.0 == class).map(|default| (default.1, default.2))
+    DEFAULTS
+        .iter()
+        .find(|default| default.0 == class)
+        .map(|default| (default.1, default.2))
 }
 
 /// Whether these are the volumes of a node that asked for none. `None` where the default is not documented.
 pub fn are_default(site: &Site, blocks: &Value, instance_type: &Value) -> Option<bool> {
     let volumes = Volumes::changed(blocks, without_gp3_defaults);
-    let Some((volume, count)) = volumes.0.first_key_value() else { return Some(true) };
-    let is_ordinary =
-        volumes.0.len() == 1 && matches!(volume.kind.as_str(), "gp2" | "gp3") && volume.iops == 0 && volume.throughput == 0;
-    if is_ordinary { Some(defaults(site, instance_type)? == (*count, volume.size)) } else { Some(false) }
+    let Some((volume, count)) = volumes.0.first_key_value() else {
+        return Some(true);
+    };
+    let is_ordinary = volumes.0.len() == 1
+        && matches!(volume.kind.as_str(), "gp2" | "gp3")
+        && volume.iops == 0
+        && volume.throughput == 0;
+    if is_ordinary {
+        Some(defaults(site, instance_type)? == (*count, volume.size))
+    } else {
+        Some(false)
+    }
 }
 
 fn without_gp3_defaults(volume: &mut Volume) {
@@ -123,16 +160,20 @@ fn without_gp3_defaults(volume: &mut Volume) {
 }
 
 pub fn in_group() -> Shape {
-    plain().judged_by(|site| Some(judge(site))).checked_by(check_split)
+    plain()
+        .judged_by(|site| Some(judge(site)))
+        .checked_by(check_split)
 }
 
 pub fn in_fleet() -> Shape {
     plain().judged_by(|site| {
-        Some(if site.after.items().len() > 1 && site.resource.action != Action::Update {
-            judge_unsent(site)
-        } else {
-            judge(site)
-        })
+        Some(
+            if site.after.items().len() > 1 && site.resource.action != Action::Update {
+                judge_unsent(site)
+            } else {
+                judge(site)
+            },
+        )
     })
 }
 
@@ -140,22 +181,41 @@ fn had_defaults(site: &Site) -> Option<bool> {
     are_default(site, site.before, site.parent().before.get("instance_type"))
 }
 
-fn ruling(site: &Site, rule: Option<&'static crate::compare::Rule>, after: Value, edit: Edit) -> Ruling {
-    site.with(&describe(site.before), &after).difference(rule).mended_by(edit).into()
+fn ruling(
+    site: &Site,
+    rule: Option<&'static crate::compare::Rule>,
+    after: Value,
+    edit: Edit,
+) -> Ruling {
+    site.with(&describe(site.before), &after)
+        .difference(rule)
+        .mended_by(edit)
+        .into()
 }
 
 /// A fleet sends none of several blocks, so the new nodes get the defaults.
 fn judge_unsent(site: &Site) -> Ruling {
     let rule = had_defaults(site).map_or(Some(&NO_LONGER_SET), |had| had.then_some(&UNSENT));
-    ruling(site, rule, site.after.described("EMR's default volumes"), Edit::Prose)
+    ruling(
+        site,
+        rule,
+        site.after.described("EMR's default volumes"),
+        Edit::Prose,
+    )
 }
 
 fn judge(site: &Site) -> Ruling {
-    let is_left_to_emr = site.after.is_unknown() && site.resource.action != Action::Update && !site.is_forced();
+    let is_left_to_emr =
+        site.after.is_unknown() && site.resource.action != Action::Update && !site.is_forced();
     if is_left_to_emr {
         return match had_defaults(site) {
             Some(true) => Ruling::By(&COMPUTED),
-            _ => ruling(site, Some(&NO_LONGER_SET), site.after.described("EMR's default volumes"), Edit::Prose),
+            _ => ruling(
+                site,
+                Some(&NO_LONGER_SET),
+                site.after.described("EMR's default volumes"),
+                Edit::Prose,
+            ),
         };
     }
     if site.after.holds_unknown() {
@@ -163,16 +223,23 @@ fn judge(site: &Site) -> Ruling {
     }
     let is_familiar = |block: &Value| {
         let is_understood = |(name, value): &(Str, Value)| match name.as_str() {
-            "size" | "iops" | "throughput" | "volumes_per_instance" => value.is_unset() || value.as_integer().is_some(),
+            "size" | "iops" | "throughput" | "volumes_per_instance" => {
+                value.is_unset() || value.as_integer().is_some()
+            }
             "type" => value.as_str().is_some(),
             _ => value.is_zero(),
         };
         block.is_object() && block.entries().iter().all(is_understood)
     };
-    if !site.sides().iter().all(|side| (side.is_list() || side.is_unset()) && side.items().iter().all(is_familiar)) {
+    if !site
+        .sides()
+        .iter()
+        .all(|side| (side.is_list() || side.is_unset()) && side.items().iter().all(is_familiar))
+    {
         return site.difference(None).into();
     }
-    let are_same = |change| Volumes::changed(site.before, change) == Volumes::changed(site.after, change);
+    let are_same =
+        |change| Volumes::changed(site.before, change) == Volumes::changed(site.after, change);
     let (before, after) = (Volumes::of(site.before), Volumes::of(site.after));
     let (rule, edit) = if before == after {
         if site.before.items().len() == site.after.items().len() {
@@ -198,14 +265,23 @@ fn check_split(site: &Site, flags: &mut Vec<Flag>) {
     }
     let merged = Volumes::of(site.after).as_blocks();
     if merged.len() < site.after.items().len() {
-        let difference = site.with(&describe(&Value::list(merged.clone())), &describe(site.after)).difference(Some(&SPLIT));
+        let difference = site
+            .with(
+                &describe(&Value::list(merged.clone())),
+                &describe(site.after),
+            )
+            .difference(Some(&SPLIT));
         flags.push(Flag::perpetual(difference.mended_by(Edit::Blocks(merged))));
     }
 }
 
 /// Flags blocks that the provider takes for one, as members of a set.
 pub fn check_identical(site: &Site, owner: &str, written: &Value) -> Option<Flag> {
-    let known: Vec<_> = written.items().iter().filter(|block| !block.holds_unknown()).collect();
+    let known: Vec<_> = written
+        .items()
+        .iter()
+        .filter(|block| !block.holds_unknown())
+        .collect();
     let identity = |block: &&Value| (Volume::of(block), per_instance(block));
     if distinct(known.iter().map(identity)).len() == known.len() {
         return None;
@@ -216,7 +292,11 @@ pub fn check_identical(site: &Site, owner: &str, written: &Value) -> Option<Flag
         site.quote(&asked)
     );
     let mut flag = Flag::new(&site.with(&ABSENT, &asked), &IDENTICAL, message);
-    if known.len() == written.items().len() && known.iter().all(|block| block.get("type").as_str().is_some()) {
+    if known.len() == written.items().len()
+        && known
+            .iter()
+            .all(|block| block.get("type").as_str().is_some())
+    {
         flag.at.edit = Edit::Blocks(Volumes::of(written).as_blocks());
     }
     Some(flag)
@@ -226,10 +306,17 @@ pub fn check_identical(site: &Site, owner: &str, written: &Value) -> Option<Flag
 pub fn check_group(group: &Site, owner: &str, written: &[Value; 3], flags: &mut Vec<Flag>) {
     let site = group.attribute("ebs_config");
     let site = site.with(group.before.get("ebs_config"), site.after);
-    flags.extend(written.iter().find_map(|group| check_identical(&site, owner, group.get("ebs_config"))));
+    flags.extend(
+        written
+            .iter()
+            .find_map(|group| check_identical(&site, owner, group.get("ebs_config"))),
+    );
     let [_, _, in_source] = written;
     let is_deleted = in_source.is_object() && in_source.get("ebs_config").is_absent();
-    if is_deleted && is_kept(&site) && are_default(&site, site.before, group.before.get("instance_type")) == Some(false) {
+    if is_deleted
+        && is_kept(&site)
+        && are_default(&site, site.before, group.before.get("instance_type")) == Some(false)
+    {
         let has = describe(site.before);
         let message = format!(
             "{owner} has no `ebs_config` block, but its nodes have {}. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted.",

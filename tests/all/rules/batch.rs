@@ -3,17 +3,29 @@ use crate::common::JOB;
 
 const ARGUMENTS: At = At(JOB, "@");
 const CONTAINER: At = At(JOB, r#"{"container_properties": {"$json": @}}"#);
-const ON_FARGATE: At = At(JOB, r#"{"platform_capabilities": ["FARGATE"], "container_properties": {"$json": @}}"#);
-const ECS_TASK: At = At(JOB, r#"{"ecs_properties": {"$json": {"taskProperties": [@]}}}"#);
+const ON_FARGATE: At = At(
+    JOB,
+    r#"{"platform_capabilities": ["FARGATE"], "container_properties": {"$json": @}}"#,
+);
+const ECS_TASK: At = At(
+    JOB,
+    r#"{"ecs_properties": {"$json": {"taskProperties": [@]}}}"#,
+);
 const NODES: At = At(JOB, r#"{"node_properties": {"$json": @}}"#);
-const POD: At = At(JOB, r#"{"node_properties": {"$json": {"nodeRangeProperties": [{"eksProperties": {"podProperties": @}}]}}}"#);
+const POD: At = At(
+    JOB,
+    r#"{"node_properties": {"$json": {"nodeRangeProperties": [{"eksProperties": {"podProperties": @}}]}}}"#,
+);
 const POD_CONTAINER: At = At(
     JOB,
     r#"{"node_properties": {"$json": {"nodeRangeProperties": [{"eksProperties": {"podProperties": {"containers": [@]}}}]}}}"#,
 );
 const POD_BLOCK: At = At(JOB, r#"{"eks_properties": [{"pod_properties": [@]}]}"#);
 const ENVIRONMENT: At = At("aws_batch_compute_environment", "@");
-const RESOURCES: At = At("aws_batch_compute_environment", r#"{"compute_resources": [@]}"#);
+const RESOURCES: At = At(
+    "aws_batch_compute_environment",
+    r#"{"compute_resources": [@]}"#,
+);
 const QUEUE: At = At("aws_batch_job_queue", "@");
 
 #[rustfmt::skip]

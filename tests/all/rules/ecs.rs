@@ -2,9 +2,18 @@ use super::{At, CREATE, Flagged, Pair};
 use crate::common::TASK;
 
 const ARGUMENTS: At = At(TASK, "@");
-const CONTAINER: At = At(TASK, r#"{"network_mode": "bridge", "container_definitions": {"$json": [{"name": "a", @}]}}"#);
-const ON_AWSVPC: At = At(TASK, r#"{"network_mode": "awsvpc", "container_definitions": {"$json": [{"name": "a", @}]}}"#);
-const ON_HOST: At = At(TASK, r#"{"network_mode": "host", "container_definitions": {"$json": [{"name": "a", @}]}}"#);
+const CONTAINER: At = At(
+    TASK,
+    r#"{"network_mode": "bridge", "container_definitions": {"$json": [{"name": "a", @}]}}"#,
+);
+const ON_AWSVPC: At = At(
+    TASK,
+    r#"{"network_mode": "awsvpc", "container_definitions": {"$json": [{"name": "a", @}]}}"#,
+);
+const ON_HOST: At = At(
+    TASK,
+    r#"{"network_mode": "host", "container_definitions": {"$json": [{"name": "a", @}]}}"#,
+);
 
 #[rustfmt::skip]
 pub const PAIRS: &[(At, &[Pair])] = &[

@@ -3,19 +3,34 @@ use crate::common::CLUSTER;
 
 const ARGUMENTS: At = At(CLUSTER, "@");
 const CONFIGURATIONS: At = At(CLUSTER, r#"{"configurations_json": {"$json": @}}"#);
-const PROPERTIES: At = At(CLUSTER, r#"{"configurations_json": {"$json": [{"Classification": "a", "Properties": @}]}}"#);
+const PROPERTIES: At = At(
+    CLUSTER,
+    r#"{"configurations_json": {"$json": [{"Classification": "a", "Properties": @}]}}"#,
+);
 const LEGACY: At = At(CLUSTER, r#"{"configurations": @}"#);
 const LOG_URI: At = At(CLUSTER, r#"{"log_uri": @}"#);
 const EC2: At = At(CLUSTER, r#"{"ec2_attributes": [@]}"#);
 const STEPS: At = At(CLUSTER, r#"{"step": @}"#);
 const FILTERED_STEPS: At = At(CLUSTER, r#"{"list_steps_states": ["RUNNING"], "step": @}"#);
 const IMPORTED: At = At(CLUSTER, r#"{"keep_job_flow_alive_when_no_steps": null, @}"#);
-const VOLUMES: At = At(CLUSTER, r#"{"core_instance_group": [{"instance_type": "m5.xlarge", "ebs_config": @}]}"#);
+const VOLUMES: At = At(
+    CLUSTER,
+    r#"{"core_instance_group": [{"instance_type": "m5.xlarge", "ebs_config": @}]}"#,
+);
 const GROUP: At = At("aws_emr_instance_group", "@");
-const FLEET_TYPE: At = At("aws_emr_instance_fleet", r#"{"instance_type_configs": [{"instance_type": "m5.xlarge", @}]}"#);
-const SPOT: At = At("aws_emr_instance_fleet", r#"{"launch_specifications": [{"spot_specification": @}]}"#);
+const FLEET_TYPE: At = At(
+    "aws_emr_instance_fleet",
+    r#"{"instance_type_configs": [{"instance_type": "m5.xlarge", @}]}"#,
+);
+const SPOT: At = At(
+    "aws_emr_instance_fleet",
+    r#"{"launch_specifications": [{"spot_specification": @}]}"#,
+);
 const SECURITY: At = At("aws_emr_security_configuration", r#"{"configuration": @}"#);
-const SECURITY_DOCUMENT: At = At("aws_emr_security_configuration", r#"{"configuration": {"$json": @}}"#);
+const SECURITY_DOCUMENT: At = At(
+    "aws_emr_security_configuration",
+    r#"{"configuration": {"$json": @}}"#,
+);
 
 #[rustfmt::skip]
 pub const PAIRS: &[(At, &[Pair])] = &[

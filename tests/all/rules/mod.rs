@@ -17,18 +17,29 @@ pub struct At(pub &'static str, pub &'static str);
 pub type Pair = (&'static str, &'static str, &'static str, &'static str);
 
 /// A rule; the actions; the value before; a value after that it flags; one that raises no flag.
-pub type Flagged = (&'static str, &'static [&'static str], &'static str, &'static str, &'static str);
+pub type Flagged = (
+    &'static str,
+    &'static [&'static str],
+    &'static str,
+    &'static str,
+    &'static str,
+);
 
 impl At {
     pub fn change(self, before: &str, after: &str) -> Value {
-        let values =
-            |value: &str| serde_json::from_str(&self.1.replace('@', value)).unwrap_or_else(|error| panic!("{error} in {value}"));
+        let values = |value: &str| {
+            serde_json::from_str(&self.1.replace('@', value))
+                .unwrap_or_else(|error| panic!("{error} in {value}"))
+        };
         change(&format!("{}.it", self.0), values(before), values(after))
     }
 }
 
 fn pairs() -> impl Iterator<Item = (At, &'static Pair)> {
-    [emr::PAIRS, batch::PAIRS, ecs::PAIRS].into_iter().flatten().flat_map(|(at, pairs)| pairs.iter().map(|pair| (*at, pair)))
+    [emr::PAIRS, batch::PAIRS, ecs::PAIRS]
+        .into_iter()
+        .flatten()
+        .flat_map(|(at, pairs)| pairs.iter().map(|pair| (*at, pair)))
 }
 
 fn flagged() -> impl Iterator<Item = (At, &'static Flagged)> {
@@ -39,12 +50,17 @@ fn flagged() -> impl Iterator<Item = (At, &'static Flagged)> {
 }
 
 fn kind_of(id: &str) -> &'static str {
-    Rule::named(id).unwrap_or_else(|| panic!("there is no rule {id}")).kind.name()
+    Rule::named(id)
+        .unwrap_or_else(|| panic!("there is no rule {id}"))
+        .kind
+        .name()
 }
 
 fn uses(finding: &Value, id: &str) -> bool {
     list(&finding["rules"]).contains(&json!(id))
-        || list(&finding["differences"]).iter().any(|difference| difference["rule"] == id)
+        || list(&finding["differences"])
+            .iter()
+            .any(|difference| difference["rule"] == id)
 }
 
 #[test]
@@ -72,57 +88,139 @@ fn each_flag_is_raised_on_its_case_and_not_on_its_near_miss() {
             if *actions == CREATE {
                 change["change"]["before"] = Value::Null;
             }
-            judge(&plan([change])).findings().iter().filter(|finding| !is_verdict(finding)).cloned().collect::<Vec<_>>()
+            judge(&plan([change]))
+                .findings()
+                .iter()
+                .filter(|finding| !is_verdict(finding))
+                .cloned()
+                .collect::<Vec<_>>()
         };
-        let due = if ["spurious", "unknown"].contains(&kind_of(id)) { "perpetual" } else { kind_of(id) };
+        let due = if ["spurious", "unknown"].contains(&kind_of(id)) {
+            "perpetual"
+        } else {
+            kind_of(id)
+        };
         if !matches!(flags(after).as_slice(), [only] if only["kind"] == due && uses(only, id)) {
             wrong.push(format!("{id}: {after}: {:?}", flags(after)));
         }
-        wrong.extend(flags(near_miss).iter().map(|flag| format!("{id}: {near_miss}: {flag}")));
+        wrong.extend(
+            flags(near_miss)
+                .iter()
+                .map(|flag| format!("{id}: {near_miss}: {flag}")),
+        );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
 }
 
 /// Rules that need more of a plan than two values: the rule, a recording, its case, and its near miss.
 const RECORDED: &[(&str, &str, &str, &str)] = &[
-    ("replace-tainted", EMR, "cfg_noise_and_tainted", "cfg_lowercase"),
-    ("replace-requested", EMR, "replace_requested", "clean_cluster"),
+    (
+        "replace-tainted",
+        EMR,
+        "cfg_noise_and_tainted",
+        "cfg_lowercase",
+    ),
+    (
+        "replace-requested",
+        EMR,
+        "replace_requested",
+        "clean_cluster",
+    ),
     ("replace-triggered", SHAPES, "triggered", "overlap"),
     ("deleted", SHAPES, "removed", "before_rename"),
     ("renamed", SHAPES, "before_rename", "before_edit"),
     ("deposed", EDGES, "deposed", "requested"),
-    ("follows-replacement", SHAPES, "follows_noise", "follows_noise_and_changed"),
-    ("no-longer-set", EMR, "group_noise_and_volume_removed", "cfg_lowercase"),
-    ("emr-step-submitted", EMR, "step_submitted_outside", "step_removed"),
-    ("emr-fleet-volumes-unsent", EMR, "fleet_noise_and_two_volumes", "fleet_noise_and_second_volume"),
-    ("emr-fleet-volumes-dropped", EMR, "fleet_two_volumes_live", "fleet_two_types_one_volume_each"),
-    ("emr-volumes-identical", EMR, "group_twin_blocks", "group_two_volumes"),
-    ("emr-edit-ignored", EMR, "fleet_volume_resized", "fleet_one_volume"),
-    ("emr-termination-protection", "invalid-aws6.46.0-tf1.15.5", "protected_and_replaced", "property_became_number"),
+    (
+        "follows-replacement",
+        SHAPES,
+        "follows_noise",
+        "follows_noise_and_changed",
+    ),
+    (
+        "no-longer-set",
+        EMR,
+        "group_noise_and_volume_removed",
+        "cfg_lowercase",
+    ),
+    (
+        "emr-step-submitted",
+        EMR,
+        "step_submitted_outside",
+        "step_removed",
+    ),
+    (
+        "emr-fleet-volumes-unsent",
+        EMR,
+        "fleet_noise_and_two_volumes",
+        "fleet_noise_and_second_volume",
+    ),
+    (
+        "emr-fleet-volumes-dropped",
+        EMR,
+        "fleet_two_volumes_live",
+        "fleet_two_types_one_volume_each",
+    ),
+    (
+        "emr-volumes-identical",
+        EMR,
+        "group_twin_blocks",
+        "group_two_volumes",
+    ),
+    (
+        "emr-edit-ignored",
+        EMR,
+        "fleet_volume_resized",
+        "fleet_one_volume",
+    ),
+    (
+        "emr-termination-protection",
+        "invalid-aws6.46.0-tf1.15.5",
+        "protected_and_replaced",
+        "property_became_number",
+    ),
     ("unset", EMR, "cfg_lowercase", "bootstrap_reordered"),
     ("computed", EMR, "cfg_lowercase", "bootstrap_reordered"),
 ];
 
 /// Their cases are in `verdicts.rs`.
-const BUILT_BY_HAND: &[&str] = &["cause-not-visible", "replace-reason-unknown", "emr-fleet-entry-repeated"];
+const BUILT_BY_HAND: &[&str] = &[
+    "cause-not-visible",
+    "replace-reason-unknown",
+    "emr-fleet-entry-repeated",
+];
 
 #[test]
 fn recorded_rules_apply_to_their_case_alone() {
-    for (name, rules) in RECORDED.chunk_by(|a, b| a.1 == b.1).map(|rules| (rules[0].1, rules)) {
+    for (name, rules) in RECORDED
+        .chunk_by(|a, b| a.1 == b.1)
+        .map(|rules| (rules[0].1, rules))
+    {
         let judged = judge_with(&plan_text(name), &recording(name), true);
         for (id, _, case, near_miss) in rules {
-            assert!(judged.of(case).iter().any(|finding| uses(finding, id)), "{id} on {case}");
-            assert!(!judged.of(near_miss).iter().any(|finding| uses(finding, id)), "{id} on {near_miss}");
+            assert!(
+                judged.of(case).iter().any(|finding| uses(finding, id)),
+                "{id} on {case}"
+            );
+            assert!(
+                !judged.of(near_miss).iter().any(|finding| uses(finding, id)),
+                "{id} on {near_miss}"
+            );
         }
     }
 }
 
 #[test]
 fn every_rule_has_a_case() {
-    let tested =
-        pairs().map(|(_, pair)| pair.0).chain(flagged().map(|(_, case)| case.0)).chain(RECORDED.iter().map(|case| case.0));
+    let tested = pairs()
+        .map(|(_, pair)| pair.0)
+        .chain(flagged().map(|(_, case)| case.0))
+        .chain(RECORDED.iter().map(|case| case.0));
     let tested: BTreeSet<_> = tested.chain(BUILT_BY_HAND.iter().copied()).collect();
-    let untested: Vec<_> = Rule::all().iter().map(|rule| rule.id).filter(|id| !tested.contains(id)).collect();
+    let untested: Vec<_> = Rule::all()
+        .iter()
+        .map(|rule| rule.id)
+        .filter(|id| !tested.contains(id))
+        .collect();
     assert_eq!(untested, [""; 0]);
 }
 
@@ -131,11 +229,30 @@ fn every_rule_explains_itself() {
     let rules = Rule::all();
     assert!(rules.windows(2).all(|pair| pair[0].id != pair[1].id));
     for rule in rules {
-        let mut texts = vec![rule.summary, rule.example, rule.reason, rule.near_miss, rule.fix, rule.evidence];
-        texts.extend(if rule.kind == tfverdict::Kind::Unknown { vec![rule.leans, rule.check] } else { Vec::new() });
-        assert!(texts.iter().all(|text| !text.is_empty() && text.matches('`').count() % 2 == 0), "{}", rule.id);
+        let mut texts = vec![
+            rule.summary,
+            rule.example,
+            rule.reason,
+            rule.near_miss,
+            rule.fix,
+            rule.evidence,
+        ];
+        texts.extend(if rule.kind == tfverdict::Kind::Unknown {
+            vec![rule.leans, rule.check]
+        } else {
+            Vec::new()
+        });
         assert!(
-            ![rule.fix, rule.prevention].iter().any(|fix| fix.contains("lifecycle") || fix.contains("ignore_changes")),
+            texts
+                .iter()
+                .all(|text| !text.is_empty() && text.matches('`').count() % 2 == 0),
+            "{}",
+            rule.id
+        );
+        assert!(
+            ![rule.fix, rule.prevention]
+                .iter()
+                .any(|fix| fix.contains("lifecycle") || fix.contains("ignore_changes")),
             "{}",
             rule.id
         );
