@@ -115,7 +115,6 @@ fn comment_id(id: &str) -> Result<String, String> {
 }
 
 fn reason(text: &str) -> Result<String, String> {
-    (!text.trim().is_empty())
-        .then(|| text.to_owned())
-        .ok_or_else(|| "a waiver needs a reason".to_owned())
+    (!text.trim().is_empty()).ok_or("a waiver needs a reason")?;
+    Ok(text.to_owned())
 }

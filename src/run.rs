@@ -2,7 +2,7 @@
 
 use crate::cli::Judging;
 use crate::gate::{Config, Gate, Waiver, Waivers};
-use crate::input::{self, Bytes, InFolder, Input, Refusal};
+use crate::input::{self, InFolder, Input, Refusal};
 use crate::plan::Plan;
 use crate::prose::{code, count};
 use crate::report::{Entry, PlanName, Problem, Report};
@@ -94,7 +94,7 @@ impl<'a> Run<'a> {
             fail_on: config.fail_on.unwrap_or_default(),
             waivers: Waivers::new(config.waivers, today)?,
         };
-        let source = source.map(|folder| folder.strip_prefix(".").unwrap_or(folder));
+        let source = source.map(|folder| folder.trim_prefix("."));
         Ok(Self {
             gate,
             names: Names::new(&config.hide, &config.show),
@@ -152,7 +152,7 @@ impl<'a> Run<'a> {
         let mut report = Report::default();
         match input
             .refusal()
-            .map_or_else(|| Bytes::of_plan(input.path.as_deref()), Err)
+            .map_or_else(|| input::read_plan(input.path.as_deref()), Err)
         {
             Ok(bytes) => {
                 let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);

@@ -43,7 +43,7 @@ impl Waiver {
             && self.plan.as_ref().is_none_or(|plan| {
                 plan_names
                     .iter()
-                    .any(|name| wildcard::matches(plan.trim_start_matches("./"), name))
+                    .any(|name| wildcard::matches(plan.trim_prefix("./"), name))
             })
             && wildcard::matches(&self.address, &finding.address)
     }
@@ -53,7 +53,7 @@ impl Waiver {
         let plan = self
             .plan
             .iter()
-            .flat_map(|plan| plan.trim_start_matches("./").split('*'));
+            .flat_map(|plan| plan.trim_prefix("./").split('*'));
         self.address
             .split('*')
             .chain(self.fingerprint.as_deref())

@@ -18,7 +18,7 @@ pub struct Input {
 impl Input {
     pub fn name(&self) -> String {
         self.path.as_ref().map_or("stdin".to_owned(), |path| {
-            path.strip_prefix(".").unwrap_or(path).display().to_string()
+            path.trim_prefix(".").display().to_string()
         })
     }
 
@@ -29,7 +29,7 @@ impl Input {
             .as_deref()
             .and_then(Path::parent)
             .unwrap_or(Path::new(""));
-        parent.strip_prefix(".").unwrap_or(parent)
+        parent.trim_prefix(".")
     }
 
     pub fn refusal(&self) -> Option<Refusal> {

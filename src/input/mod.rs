@@ -6,7 +6,7 @@ mod read;
 mod split;
 
 pub use find::{Input, find};
-pub use read::{Bytes, read_small};
+pub use read::{read_plan, read_small};
 pub use split::plans_in;
 
 /// Why some input gave no plan to judge.

@@ -6,50 +6,29 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// From this size on, mapping a file is faster than copying it.
-const WORTH_MAPPING: u64 = 1 << 20;
+const TOO_LARGE: &str = "It is larger than 1 GiB, the limit for a plan. Split the configuration, or plan with `-target`.";
+const NO_MEMORY: &str = "There is not enough memory to read it (the limit for a plan is 1 GiB). Allow more, or split the configuration.";
+const NO_FILE: &str =
+    "There is no such file. Make one with `terraform show -json tfplan > plan.json`.";
 
-pub enum Bytes {
-    Read(Vec<u8>),
-    Mapped(memmap2::Mmap),
-}
-
-impl std::ops::Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Read(bytes) => bytes,
-            Self::Mapped(bytes) => bytes,
-        }
-    }
-}
-
-impl Bytes {
-    /// Reads standard input if there is no path.
-    pub fn of_plan(path: Option<&Path>) -> Result<Self, Refusal> {
-        Self::open(path).map_err(|error| {
-            Refusal::new(match error.kind() {
-                io::ErrorKind::FileTooLarge => "It is larger than 1 GiB, the limit for a plan. Split the configuration, or plan with `-target`.".to_owned(),
-                io::ErrorKind::OutOfMemory => "There is not enough memory to read it (the limit for a plan is 1 GiB). Allow more, or split the configuration.".to_owned(),
-                io::ErrorKind::NotFound => "There is no such file. Make one with `terraform show -json tfplan > plan.json`.".to_owned(),
-                _ => format!("It cannot be read: {error}. Check the path and its permissions."),
-            })
+/// Reads standard input if there is no path.
+pub fn read_plan(path: Option<&Path>) -> Result<Vec<u8>, Refusal> {
+    open(path).map_err(|error| {
+        Refusal::new(match error.kind() {
+            io::ErrorKind::FileTooLarge => TOO_LARGE.to_owned(),
+            io::ErrorKind::OutOfMemory => NO_MEMORY.to_owned(),
+            io::ErrorKind::NotFound => NO_FILE.to_owned(),
+            _ => format!("It cannot be read: {error}. Check the path and its permissions."),
         })
-    }
+    })
+}
 
-    fn open(path: Option<&Path>) -> io::Result<Self> {
-        let Some(path) = path else {
-            return read_within(io::stdin().lock(), 0, PLAN_BYTES).map(Self::Read);
-        };
-        let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        if (WORTH_MAPPING..=PLAN_BYTES).contains(&length) {
-            // SAFETY: the map is only read, and a plan is not rewritten while it is being judged.
-            return unsafe { memmap2::Mmap::map(&file) }.map(Self::Mapped);
-        }
-        read_within(file, length, PLAN_BYTES).map(Self::Read)
-    }
+fn open(path: Option<&Path>) -> io::Result<Vec<u8>> {
+    let Some(path) = path else {
+        return read_within(io::stdin().lock(), 0, PLAN_BYTES);
+    };
+    let file = File::open(path)?;
+    read_within(&file, file.metadata()?.len(), PLAN_BYTES)
 }
 
 fn read_within(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {

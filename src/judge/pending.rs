@@ -108,7 +108,7 @@ impl<'a> Pending<'a> {
         }) {
             let address = judged
                 .twin
-                .or(Some(&*judged.change.address).filter(|_| judged.action == Action::Replace));
+                .or((judged.action == Action::Replace).then_some(&*judged.change.address));
             if let Some((address, draft)) = address.zip(judged.verdict.as_ref()) {
                 pending.by_address.insert(address, at);
                 for identity in draft

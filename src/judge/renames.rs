@@ -203,7 +203,7 @@ fn rename<'a>(old: &mut Judged<'a>, twin: &'a str, candidate: Candidate, moves: 
         });
     }
     finding.take_fingerprint(&[twin]);
-    old.twin = Some(twin).filter(|_| finding.kind != Kind::Real);
+    old.twin = (finding.kind != Kind::Real).then_some(twin);
     old.verdict = Some(draft);
 }
 

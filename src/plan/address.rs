@@ -42,7 +42,9 @@ impl<'a> Address<'a> {
         let key = parts.last().map_or("", |last| last.key);
         let outer = &parts[..parts.len() - 1];
         let modules: Vec<_> = outer
-            .chunks_exact(2)
+            .as_chunks::<2>()
+            .0
+            .iter()
             .take_while(|pair| pair[0].name == "module")
             .map(|pair| pair[1])
             .collect();
@@ -71,7 +73,7 @@ impl<'a> Address<'a> {
 
     /// A string key as `each.key` gives it.
     pub fn string_key(&self) -> Option<String> {
-        serde_json::from_str(self.key.strip_prefix('[')?.strip_suffix(']')?).ok()
+        serde_json::from_str(self.key.strip_circumfix('[', ']')?).ok()
     }
 }
 

@@ -130,7 +130,7 @@ impl Value {
     fn open_to_depth(&mut self, depth: usize) -> serde_json::Result<()> {
         // Terraform has one type of number, and a tool that rewrites a plan may print 32 as 32.0.
         if let (Data::Number(digits), DOCUMENTS_IN_DOCUMENTS) = (&mut self.data, depth) {
-            digits.truncate(digits.strip_suffix(".0").map_or(digits.len(), str::len));
+            digits.truncate(digits.trim_suffix(".0").len());
         }
         let Data::Text(text) = &mut self.data else {
             let mut result = Ok(());

@@ -240,7 +240,7 @@ fn resolve(base: &Path, source: &str) -> PathBuf {
         match part {
             "" | "." => {}
             ".." if matches!(path.components().next_back(), Some(Component::Normal(_))) => {
-                drop(path.pop())
+                path.pop();
             }
             _ => path.push(part),
         }

@@ -77,10 +77,7 @@ pub fn document() -> Shape {
 /// One half of `name` giving way to `EMR.secret@name` with the same value.
 fn gains_secret_prefix(site: &Site) -> bool {
     let properties = site.parent();
-    let name = site
-        .name()
-        .strip_prefix(SECRET_PREFIX)
-        .unwrap_or(site.name());
+    let name = site.name().trim_prefix(SECRET_PREFIX);
     let (old, new) = (
         properties.before.get(name),
         properties.after.get(&format!("{SECRET_PREFIX}{name}")),

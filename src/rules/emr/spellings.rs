@@ -105,16 +105,12 @@ pub fn log_uri() -> Shape {
 }
 
 fn with_slash(uri: &str) -> Value {
-    format!("{}/", uri.strip_suffix('/').unwrap_or(uri))
-        .as_str()
-        .into()
+    format!("{}/", uri.trim_suffix('/')).as_str().into()
 }
 
 fn log_folder<'a>(uri: &'a str, schemes: &[&str]) -> Option<&'a str> {
     let (scheme, folder) = uri.split_once("://")?;
-    schemes
-        .contains(&scheme)
-        .then(|| folder.strip_suffix('/').unwrap_or(folder))
+    schemes.contains(&scheme).then(|| folder.trim_suffix('/'))
 }
 
 rules! {
