@@ -4,12 +4,11 @@
 //! `docs/architecture.md` shows how data flows between the modules.
 
 pub mod cli;
-pub mod commands;
 mod compare;
 mod gate;
-mod input;
 mod judge;
 mod limits;
+mod model;
 mod parallel;
 mod plan;
 mod prose;
@@ -17,11 +16,10 @@ mod report;
 mod repository;
 mod resource;
 mod rules;
-mod run;
 mod secrets;
 mod source;
 mod wildcard;
 
-pub use compare::{Kind, Rule};
+pub use cli::judge_text;
+pub use model::{Kind, Rule};
 pub use report::{Format, Report, Style};
-pub use run::judge_text;

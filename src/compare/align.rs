@@ -1,6 +1,6 @@
 //! Lines up two ordered lists. Every pair is compared afterwards, so a poor alignment is only less tidy.
 
-use crate::plan::value::{Data, Value};
+use crate::model::value::{Data, Value};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -67,7 +67,7 @@ pub fn digest(value: &Value) -> u64 {
     match &value.data {
         Data::List(items) => items.iter().for_each(|item| digest(item).hash(&mut hasher)),
         Data::Object(entries) => {
-            let of_entry = |(key, inner): &(crate::plan::value::Str, Value)| {
+            let of_entry = |(key, inner): &(crate::model::value::Str, Value)| {
                 let mut hasher = DefaultHasher::new();
                 (key.to_ascii_lowercase(), digest(inner)).hash(&mut hasher);
                 hasher.finish()

@@ -1,6 +1,6 @@
 //! The rules that the walks apply to every resource type.
 
-use super::{EVERY_VERSION, rules};
+use crate::model::{EVERY_VERSION, rules};
 
 rules! {
     pub UNSET = "unset", Spurious {

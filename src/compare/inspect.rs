@@ -5,8 +5,9 @@ use super::keys::{self, Stray};
 use super::shape::{Api, Fields, Form, Shape};
 use super::site::{Site, Via};
 use super::{Edit, Flag};
-use crate::plan::Action;
-use crate::plan::value::{ABSENT, Value};
+use crate::model::Action;
+use crate::model::say;
+use crate::model::value::{ABSENT, Value};
 use crate::resource::Resource;
 
 struct Inspection {
@@ -179,7 +180,7 @@ fn dropped_key(site: &Site, fields: &Fields, api: &Api) -> Option<Flag> {
     let mut flag = Flag::new(
         &site.with(&ABSENT, &never_sent),
         &KEY_DROPPED,
-        format!("{} is never sent to AWS. {advice}", site.place()),
+        say!("{} is never sent to AWS. {advice}", site.place()),
     );
     flag.at.edit = edit;
     Some(flag)

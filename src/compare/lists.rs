@@ -1,12 +1,13 @@
 //! Decides which member of one list to compare with which of the other.
 
+use super::Edit;
 use super::align::{self, Pair};
 use super::general::MEMBER_REPEATED;
 use super::shape::{Identity, List};
 use super::site::{Site, Via};
 use super::walk::Walk;
-use super::{Edit, Kind};
-use crate::plan::value::{ABSENT, Value};
+use crate::model::Kind;
+use crate::model::value::{ABSENT, Value};
 use std::borrow::Cow;
 
 const BEFORE: usize = 0;

@@ -5,22 +5,19 @@ pub mod general;
 mod inspect;
 mod keys;
 mod lists;
-pub mod path;
-mod rule;
 pub mod shape;
 mod site;
 mod walk;
 
 pub use align::{digest, is_reordering};
 pub use inspect::flags;
-pub(crate) use rule::rules;
-pub use rule::{EVERY_VERSION, Kind, Rule};
 pub use shape::{Ruling, Shape};
 pub use site::Site;
 pub use walk::differences;
 
-use crate::plan::value::{Str, Value};
-use path::Path;
+use crate::model::path::Path;
+use crate::model::value::{Str, Value};
+use crate::model::{Kind, Rule, Sentence};
 
 /// Holds values as they are in the plan, secrets included.
 #[derive(Clone)]
@@ -52,8 +49,8 @@ pub enum Edit {
     Rename(Str),
     /// Write blocks with these attributes in place of the ones that are there.
     Blocks(Vec<Value>),
-    /// Lines of a diff, which hold no secret.
-    Lines(Vec<String>),
+    /// The value names a file: pass its content to this attribute instead.
+    ReadInto(&'static str),
 }
 
 impl Difference {
@@ -78,7 +75,7 @@ impl Site<'_> {
         wanted: &str,
         written: &str,
     ) -> Difference {
-        let absent = &crate::plan::value::ABSENT;
+        let absent = &crate::model::value::ABSENT;
         let difference = self.with(absent, absent).difference(Some(rule));
         Difference {
             before: wanted.into(),
@@ -93,13 +90,13 @@ pub struct Flag {
     pub kind: Kind,
     pub rule: &'static Rule,
     /// Whole sentences. A perpetual flag has none, as its difference says it all.
-    pub message: String,
+    pub message: Sentence,
     /// What AWS has or will have, against what was written.
     pub at: Difference,
 }
 
 impl Flag {
-    pub fn new(site: &Site, rule: &'static Rule, message: String) -> Self {
+    pub fn new(site: &Site, rule: &'static Rule, message: Sentence) -> Self {
         Self {
             kind: rule.kind,
             rule,
@@ -113,7 +110,7 @@ impl Flag {
         Self {
             kind: Kind::Perpetual,
             rule: at.rule.unwrap_or(&general::NOT_VISIBLE),
-            message: String::new(),
+            message: Sentence::default(),
             at,
         }
     }

@@ -1,9 +1,10 @@
 //! Describes an attribute as data: what it holds, and the normalizers and checks that apply to it.
 
 use super::general::{COMPUTED, NO_LONGER_SET};
-use super::{Difference, Flag, Rule, Site};
-use crate::plan::Action;
-use crate::plan::value::Value;
+use super::{Difference, Flag, Site};
+use crate::model::Action;
+use crate::model::Rule;
+use crate::model::value::Value;
 
 /// What a normalizer makes of two values that differ.
 pub enum Ruling {

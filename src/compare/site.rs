@@ -1,8 +1,9 @@
 //! One place in a resource during a walk: both values there, and the way back up.
 
-use super::path::{Path, Step};
-use super::{Difference, Edit, Rule};
-use crate::plan::value::{ABSENT, Value};
+use super::{Difference, Edit};
+use crate::model::path::{Path, Step};
+use crate::model::value::{ABSENT, Value};
+use crate::model::{Kind, Piece, Rule};
 use crate::resource::Resource;
 
 #[derive(Clone, Copy)]
@@ -166,7 +167,7 @@ impl<'a> Site<'a> {
             }
             copy
         };
-        let restores = rule.is_some_and(|rule| rule.restores || rule.kind == super::Kind::Spurious);
+        let restores = rule.is_some_and(|rule| rule.restores || rule.kind == Kind::Spurious);
         let path = self.path();
         let written = |name| {
             self.parent()
@@ -198,17 +199,12 @@ impl<'a> Site<'a> {
     }
 
     /// Where this is, for a sentence.
-    pub fn place(&self) -> String {
-        crate::prose::code(crate::prose::shorten(
-            super::path::show(&self.path().steps, self.resource.secrets()),
-            200,
-        ))
+    pub fn place(&self) -> Piece {
+        Piece::Place(self.path())
     }
 
     /// A value from here, for a sentence.
-    pub fn quote(&self, value: &Value) -> String {
-        self.resource
-            .secrets()
-            .quote(&self.with(value, value).difference(None).after)
+    pub fn quote(&self, value: &Value) -> Piece {
+        Piece::Value(self.with(value, value).difference(None).after)
     }
 }

@@ -5,8 +5,9 @@ use super::general::{
 };
 use super::shape::{Api, Fields, Form, Identity, List, Ruling, Shape, plain};
 use super::site::{Site, Via};
-use super::{Difference, Edit, Kind, Rule, keys};
-use crate::plan::value::{ABSENT, Value, side_by_side};
+use super::{Difference, Edit, keys};
+use crate::model::value::{ABSENT, Value, side_by_side};
+use crate::model::{Kind, Rule};
 use std::sync::LazyLock;
 
 static PLAIN: LazyLock<Shape> = LazyLock::new(plain);

@@ -1,14 +1,15 @@
 //! Decides which findings fail the run: `--fail-on`, the config file and its waivers.
 
-mod config;
 mod waivers;
 
-pub use config::{Config, FILE_NAME, rule};
 pub use waivers::{Waiver, Waivers};
 
-use crate::compare::Kind;
 use crate::judge::Finding;
+use crate::model::Kind;
 use crate::prose::code;
+
+/// The config file, where waivers are kept.
+pub const FILE_NAME: &str = ".tfverdict.toml";
 
 /// One word of `--fail-on`, or a waiver's `kind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +33,7 @@ impl Trigger {
         }
     }
 
-    fn parse(word: &str, also: &str) -> Result<Self, String> {
+    pub fn parse(word: &str, also: &str) -> Result<Self, String> {
         let choices = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
         Self::all()
             .find(|trigger| trigger.name() == word)

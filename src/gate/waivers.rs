@@ -1,8 +1,8 @@
 //! Which waivers apply to a finding.
 
 use super::Trigger;
-use crate::compare::Rule;
 use crate::judge::Finding;
+use crate::model::Rule;
 use crate::prose::code;
 use crate::wildcard;
 use aho_corasick::AhoCorasick;

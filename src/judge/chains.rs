@@ -6,8 +6,10 @@ use super::pending::{Leader, Pending};
 use super::verdict::{self, Draft};
 use super::{ENOUGH_FOR_THREADS, Judged, reasons};
 use crate::compare::general::KNOWN_AFTER_APPLY;
-use crate::compare::{Kind, Rule};
-use crate::plan::{Action, Plan};
+use crate::model::{Kind, Rule};
+
+use crate::model::Action;
+use crate::plan::Plan;
 use crate::prose::{code, distinct};
 
 /// What a follower takes from its leader.

@@ -1,7 +1,8 @@
 //! What judging yields. Everything in a finding is redacted, and reports only lay it out.
 
-use crate::compare::{Difference, Edit, Kind, Rule, path};
-use crate::plan::Action;
+use crate::compare::{Difference, Edit};
+use crate::model::Action;
+use crate::model::{Kind, Rule};
 use crate::secrets::{Redacted, Secrets};
 use crate::source::Location;
 use sha2::{Digest, Sha256};
@@ -150,8 +151,8 @@ impl Shown {
     pub fn new(difference: &Difference, role: Role, secrets: Secrets) -> Self {
         let steps = &difference.path.steps;
         Self {
-            path: path::show(steps, secrets),
-            attribute_length: path::show(&steps[..steps.len().min(1)], secrets).len(),
+            path: secrets.path(steps),
+            attribute_length: secrets.path(&steps[..steps.len().min(1)]).len(),
             kind: difference.kind(),
             rule: difference.rule,
             before: secrets.redact(&difference.before),

@@ -1,9 +1,9 @@
 //! The smallest edit that ends some differences: a short diff where that can be exact, else only sentences.
 
 use super::finding::Fix;
-use crate::compare::path::{self, Step};
 use crate::compare::{Difference, Edit};
-use crate::plan::value::{Data, Value};
+use crate::model::path::Step;
+use crate::model::value::{Data, Value};
 use crate::prose::{code, distinct, first_few};
 use crate::resource::Resource;
 use crate::secrets::{Secrets, object_key};
@@ -64,7 +64,7 @@ fn diff(differences: &[&Difference], secrets: Secrets) -> Option<Vec<String>> {
         .filter(|difference| !matches!(difference.edit, Edit::Prose))
     {
         let steps = &difference.path.steps;
-        if steps.iter().any(|step| step.is_hidden(secrets)) {
+        if steps.iter().any(|step| secrets.hides(step)) {
             return None;
         }
         let lines = lines(difference, secrets)
@@ -85,7 +85,7 @@ fn diff(differences: &[&Difference], secrets: Secrets) -> Option<Vec<String>> {
             edits.push(lines.clone());
             Vec::new()
         });
-        known.extend((!around.is_empty()).then(|| path::show(around, secrets)));
+        known.extend((!around.is_empty()).then(|| secrets.path(around)));
     }
     let mut code = Vec::new();
     for lines in edits.iter().take(MOST_EDITS) {
@@ -153,7 +153,10 @@ fn lines(difference: &Difference, secrets: Secrets) -> Option<Vec<String>> {
             format!("+ {}", hcl(&difference.before)?),
         ]),
         Edit::Rename(wanted) => Some(vec![format!("- {} = …", name?), format!("+ {wanted} = …")]),
-        Edit::Lines(lines) => Some(lines.clone()),
+        Edit::ReadInto(attribute) => Some(vec![
+            line('-', &difference.after)??,
+            format!("+ {attribute} = file({})", hcl(&difference.after)?),
+        ]),
         Edit::Blocks(_) if difference.after.secret => None,
         Edit::Blocks(blocks) => {
             let name = name?;

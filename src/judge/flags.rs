@@ -2,8 +2,9 @@
 
 use super::finding::{Finding, Role, Shown};
 use super::fix;
-use crate::compare::{self, Difference, Flag, Kind, Rule};
-use crate::plan::Action;
+use crate::compare::{self, Difference, Flag};
+use crate::model::Action;
+use crate::model::{Kind, Rule};
 use crate::prose::distinct;
 use crate::resource::Resource;
 use crate::rules::ResourceType;
@@ -21,7 +22,7 @@ pub fn raise(
     others.sort_by_key(|flag| flag.rule.id);
     let mut findings: Vec<_> = others
         .chunk_by(|a, b| a.rule == b.rule)
-        .map(|flags| finding(resource, flags, messages(flags)))
+        .map(|flags| finding(resource, flags, messages(resource, flags)))
         .collect();
 
     if resource.action.creates() && !perpetual.is_empty() {
@@ -66,8 +67,12 @@ fn ignored<'a>(
     )
 }
 
-fn messages(flags: &[Flag]) -> String {
-    let messages = distinct(flags.iter().map(|flag| flag.message.as_str()));
+fn messages(resource: &Resource, flags: &[Flag]) -> String {
+    let messages = distinct(
+        flags
+            .iter()
+            .map(|flag| resource.secrets().sentence(&flag.message)),
+    );
     let shown = messages[..messages.len().min(MOST_MESSAGES)].join(" ");
     if messages.len() > MOST_MESSAGES {
         format!(

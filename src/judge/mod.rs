@@ -13,10 +13,11 @@ mod verdict;
 
 pub use finding::{Finding, Fingerprint, Fix, Role, Shown};
 
-use crate::compare::Kind;
 use crate::limits::{JSON_DEPTH, is_too_deep};
-use crate::plan::value::Str;
-use crate::plan::{Action, Actions, ResourceChange};
+use crate::model::Action;
+use crate::model::Kind;
+use crate::model::value::Str;
+use crate::plan::{Actions, ResourceChange};
 use crate::prose::{code, shorten};
 use crate::resource::{Context, Resource};
 use crate::rules::ResourceType;

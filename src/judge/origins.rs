@@ -1,10 +1,11 @@
 //! Says where a change comes from, when the plan shows that nobody typed it.
 
 use super::finding::Finding;
-use crate::compare::path::{self, Step};
-use crate::compare::{self, Difference, Kind, Site};
+use crate::compare::{self, Difference, Site};
+use crate::model::Kind;
+use crate::model::path::Step;
+use crate::model::value::{Str, Value};
 use crate::plan::references::{Target, Trail, trace};
-use crate::plan::value::{Str, Value};
 use crate::prose::{code, distinct, first_few};
 use crate::resource::Resource;
 use crate::rules::ResourceType;
@@ -29,7 +30,7 @@ impl OpenValue {
 }
 
 fn place(resource: &Resource, cause: &Difference) -> String {
-    code(path::show(&cause.path.steps, resource.secrets()))
+    code(resource.secrets().path(&cause.path.steps))
 }
 
 pub fn trail(resource: &Resource, cause: &Difference) -> Trail {

@@ -2,10 +2,11 @@
 
 use super::Judged;
 use super::origins::OpenValue;
-use crate::plan::address::{Address, in_modules};
+use crate::model::Action;
+use crate::model::address::{Address, in_modules};
+use crate::model::value::Str;
 use crate::plan::references::Target;
-use crate::plan::value::Str;
-use crate::plan::{Action, Plan, ResourceChange};
+use crate::plan::{Plan, ResourceChange};
 use crate::prose::{code, first_few};
 use foldhash::{HashMap, HashSet};
 

@@ -1,6 +1,6 @@
 //! Reasons for a verdict that lie outside the resource's own values.
 
-use crate::compare::{Rule, rules};
+use crate::model::{Rule, rules};
 
 pub fn of_replacement(action_reason: Option<&str>) -> Option<&'static Rule> {
     match action_reason? {

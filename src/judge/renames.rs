@@ -3,11 +3,13 @@
 use super::finding::{Fix, Follows};
 use super::verdict::{self, Draft};
 use super::{Judged, origins, reasons};
+use crate::compare::Difference;
 use crate::compare::general::{COMPUTED, KNOWN_AFTER_APPLY};
-use crate::compare::{Difference, Kind};
-use crate::plan::address::Address;
-use crate::plan::value::{Str, Value};
-use crate::plan::{Action, Plan};
+use crate::model::Action;
+use crate::model::Kind;
+use crate::model::address::Address;
+use crate::model::value::{Str, Value};
+use crate::plan::Plan;
 use crate::prose::code;
 use crate::resource::{Context, Resource};
 use crate::rules::ResourceType;

@@ -2,11 +2,12 @@
 
 use super::finding::{Finding, Role, Shown};
 use super::reasons;
-use crate::compare::Kind;
-use crate::compare::path::{self, Path};
-use crate::plan::address::Address;
-use crate::plan::value::{ABSENT, Value};
-use crate::plan::{Action, ResourceChange};
+use crate::model::Action;
+use crate::model::Kind;
+use crate::model::address::Address;
+use crate::model::path::Path;
+use crate::model::value::{ABSENT, Value};
+use crate::plan::ResourceChange;
 use crate::prose::{code, first_few};
 use crate::resource::Context;
 
@@ -28,7 +29,7 @@ pub fn finding(context: &Context, change: &ResourceChange) -> Finding {
         }
     }
     let shown = |names: &Vec<_>| {
-        let path = path::show(&Path::of(names, &marks).steps, secrets);
+        let path = secrets.path(&Path::of(names, &marks).steps);
         let (before, after) = (secrets.redact(&ABSENT), secrets.redact(&ABSENT));
         Shown {
             attribute_length: path.len(),

@@ -1,9 +1,9 @@
 //! The plan's `configuration` section: static blocks, constants and references, without `dynamic` blocks or locals.
 
-use super::address::Address;
 use super::parse::Lazy;
-use super::value::{Data, Str, Value};
-use super::version::Versions;
+use crate::model::address::Address;
+use crate::model::value::{Data, Str, Value};
+use crate::model::version::Versions;
 use serde::{Deserialize, Deserializer};
 use std::collections::BTreeMap;
 

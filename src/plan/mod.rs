@@ -1,20 +1,19 @@
-//! The typed plan. Values stay raw until a rule wants them.
+//! Finds plans, refuses what is not one, and types the rest. Values stay raw until a rule wants them.
 
-mod action;
-pub mod address;
+mod actions;
 pub mod configuration;
+pub mod input;
 mod parse;
 pub mod references;
 pub mod scan;
-pub mod value;
-pub mod version;
 
-pub use action::{Action, Actions};
+pub use actions::Actions;
 
+use crate::model::Action;
+use crate::model::value::{self, Str, Value};
 use configuration::Configuration;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use value::{Str, Value};
 
 /// Any JSON object that Terraform prints. It is a plan if it has `resource_changes` or `planned_values`.
 #[derive(Default, Deserialize)]

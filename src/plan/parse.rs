@@ -1,7 +1,7 @@
 //! JSON to [`Value`], and the marks that a plan keeps beside its values.
 
-use super::value::{Data, Document, Str, Value};
 use crate::limits;
+use crate::model::value::{Data, Document, Str, Value};
 use compact_str::ToCompactString;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;

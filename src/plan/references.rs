@@ -1,8 +1,8 @@
 //! Follows references through variables and module outputs, to the resources that feed a value.
 
-use super::address::{Address, Part, in_modules, parts};
 use super::configuration::{Configuration, MOST_REFERENCES, references};
-use super::value::{ABSENT, Value};
+use crate::model::address::{Address, Part, in_modules, parts};
+use crate::model::value::{ABSENT, Value};
 use foldhash::HashSet;
 
 #[derive(Default)]

@@ -2,7 +2,8 @@
 
 use super::lines::{Line, lines};
 use super::{Entry, Report, inert};
-use crate::compare::{Kind, Rule};
+use crate::model::{Kind, Rule};
+
 use crate::judge::Fingerprint;
 use crate::prose::shorten;
 use foldhash::HashMap;

@@ -2,9 +2,9 @@
 
 use super::escape::inert_json;
 use super::{Entry, Report};
-use crate::compare::Kind;
 use crate::judge::{Fix, Role, Shown};
-use crate::plan::Action;
+use crate::model::Action;
+use crate::model::Kind;
 use crate::secrets::Redacted;
 use serde::Serialize;
 use serde_json::json;

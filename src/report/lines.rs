@@ -1,6 +1,7 @@
 //! A finding's differences as lines, which every format for people shares.
 
-use crate::compare::{Kind, Rule};
+use crate::model::{Kind, Rule};
+
 use crate::judge::{Finding, Role, Shown};
 use crate::prose::{code, count, distinct, first_few, shorten};
 use crate::secrets::{Redacted, quoted};
@@ -210,7 +211,7 @@ fn cause(finding: &Finding) -> String {
     let is_cause = |shown: &&Shown| {
         shown.kind == Kind::Real
             && (shown.role == Role::ForcesReplacement
-                || finding.action != crate::plan::Action::Replace)
+                || finding.action != crate::model::Action::Replace)
     };
     let attribute = finding
         .differences

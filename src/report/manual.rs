@@ -1,6 +1,6 @@
 //! The rules' own text: `tfverdict rules`, `tfverdict explain` and `docs/rules.md`.
 
-use crate::compare::{Kind, Rule};
+use crate::model::{Kind, Rule};
 
 const PROVIDER: &str = "hashicorp/terraform-provider-aws";
 

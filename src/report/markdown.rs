@@ -2,9 +2,9 @@
 
 use super::lines::{Line, headline, lines};
 use super::{Entry, Report, Style, inert, waivers};
-use crate::compare::Kind;
 use crate::judge::Finding;
-use crate::plan::Action;
+use crate::model::Action;
+use crate::model::Kind;
 use crate::prose::{code, count, shorten};
 
 /// Room for the marker, the outcome and the word that all else was left out.

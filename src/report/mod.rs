@@ -15,9 +15,9 @@ pub mod waivers;
 pub use escape::inert;
 pub use markdown::SMALLEST_COMMENT;
 
-use crate::compare::Kind;
 use crate::gate::{Status, Trigger};
 use crate::judge::Finding;
+use crate::model::Kind;
 use crate::prose::{code, count};
 use foldhash::HashMap;
 use std::collections::BTreeMap;

@@ -2,7 +2,8 @@
 
 use super::lines::{Line, explained, lines};
 use super::{Entry, Report, Style, inert, waivers};
-use crate::compare::{Kind, Rule};
+use crate::model::{Kind, Rule};
+
 use crate::prose::{code, count};
 use owo_colors::{OwoColorize, Style as Paint};
 use std::fmt::Write;

@@ -2,11 +2,12 @@
 
 mod written;
 
-use crate::plan::address::Address;
+use crate::model::Action;
+use crate::model::address::Address;
+use crate::model::value::{ABSENT, Data, Str, Value, side_by_side};
+use crate::model::version::Versions;
 use crate::plan::configuration::Configuration;
-use crate::plan::value::{ABSENT, Data, Str, Value, side_by_side};
-use crate::plan::version::Versions;
-use crate::plan::{Action, Plan, ResourceChange};
+use crate::plan::{Plan, ResourceChange};
 use crate::secrets::{Known, Names, Secrets, mark_telling};
 use crate::source::{Declared, Source};
 use foldhash::HashMap;

@@ -1,9 +1,9 @@
 //! What the user wrote, where `after` no longer shows it. Each way of finding out is partial.
 
 use super::Resource;
-use crate::plan::address::parts;
+use crate::model::address::parts;
+use crate::model::value::{ABSENT, Value};
 use crate::plan::configuration::{Block, constants, references};
-use crate::plan::value::{ABSENT, Value};
 use crate::secrets::mark_telling;
 
 impl Resource<'_> {

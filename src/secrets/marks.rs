@@ -2,7 +2,7 @@
 
 use super::Names;
 use super::arguments::Command;
-use crate::plan::value::{Data, Value};
+use crate::model::value::{Data, Value};
 
 /// API fields that hold pointers to secrets, which a reviewer needs to see.
 const POINTERS: &str = "secrets secret secretOptions repositoryCredentials credentialSpecs imagePullSecrets image_pull_secret \

@@ -4,13 +4,15 @@ mod arguments;
 mod inline;
 mod marks;
 mod names;
+mod paths;
 mod redacted;
 
 pub use marks::mark_telling;
 pub use names::Names;
 pub use redacted::{Redacted, object_key, quoted};
 
-use crate::plan::value::{Data, Str, Value};
+use crate::model::value::{Data, Str, Value};
+use crate::model::{Piece, Sentence};
 use crate::prose;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashSet;
@@ -114,8 +116,16 @@ impl Secrets<'_> {
         }
     }
 
-    /// A value for a sentence.
-    pub fn quote(&self, value: &Value) -> String {
+    pub fn sentence(&self, sentence: &Sentence) -> String {
+        let word = |piece: &Piece| match piece {
+            Piece::Words(words) => words.clone(),
+            Piece::Value(value) => self.quote(value),
+            Piece::Place(path) => prose::code(prose::shorten(self.path(&path.steps), 200)),
+        };
+        sentence.0.iter().map(word).collect()
+    }
+
+    fn quote(&self, value: &Value) -> String {
         let redacted = self.redact(value);
         prose::code(prose::shorten(
             redacted

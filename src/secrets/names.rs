@@ -1,6 +1,6 @@
 //! Which names tell that their value is a secret.
 
-use crate::plan::value::Str;
+use crate::model::value::Str;
 use crate::wildcard;
 use std::cell::RefCell;
 

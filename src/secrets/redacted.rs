@@ -1,6 +1,6 @@
 //! A value with its secrets taken out: the only kind that can be printed.
 
-use crate::plan::value::{Data, Value};
+use crate::model::value::{Data, Value};
 use serde::ser::{Serialize, Serializer};
 use std::fmt::{self, Display, Formatter, Write};
 

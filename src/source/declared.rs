@@ -3,8 +3,8 @@
 use super::folder::Declaration;
 use super::literal::{Literals, block_name};
 use super::{Location, Module};
+use crate::model::value::Value;
 use crate::plan::configuration::Block;
-use crate::plan::value::Value;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Body;
 use std::sync::Arc;

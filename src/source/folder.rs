@@ -1,7 +1,7 @@
 //! One module's `.tf` files. Each is parsed only when a block in it is wanted.
 
 use super::Warnings;
-use crate::input::read_small;
+use crate::plan::input::read_small;
 use foldhash::HashMap;
 use hcl_edit::Span;
 use hcl_edit::structure::{Block, Body};

@@ -1,7 +1,7 @@
 //! What `terraform init` leaves beside the configuration: the lock file and the module manifest.
 
 use super::{Warnings, folder};
-use crate::input::read_small;
+use crate::plan::input::read_small;
 use foldhash::HashMap;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};

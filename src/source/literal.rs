@@ -1,6 +1,6 @@
 //! HCL literals as values. Variables and `dynamic` iterators are looked up; whatever needs evaluating is unknown.
 
-use crate::plan::value::{ABSENT, Data, Document, Str, UNKNOWN, Value};
+use crate::model::value::{ABSENT, Data, Document, Str, UNKNOWN, Value};
 use compact_str::ToCompactString;
 use hcl_edit::expr::{Expression, ObjectKey, TraversalOperator};
 use hcl_edit::structure::{Block, Body};

@@ -7,9 +7,9 @@ mod literal;
 
 pub use declared::Declared;
 
+use crate::model::address::Address;
+use crate::model::value::{ABSENT, Value};
 use crate::plan::Plan;
-use crate::plan::address::Address;
-use crate::plan::value::{ABSENT, Value};
 use folder::Folder;
 use foldhash::HashMap;
 use literal::Literals;

@@ -1,0 +1,277 @@
+//! From the command line's inputs to a finished report.
+
+use super::config::Config;
+use super::options::Judging;
+use crate::gate::{Gate, Waiver, Waivers};
+use crate::plan::Plan;
+use crate::plan::input::{self, InFolder, Input, Refusal};
+use crate::prose::{code, count};
+use crate::report::{Entry, PlanName, Problem, Report};
+use crate::resource::Context;
+use crate::secrets::Names;
+use crate::source::{Folders, Source};
+use foldhash::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A damaged plan can have one for each resource.
+const MOST_ERRORS_IN_A_PLAN: usize = 5;
+
+struct Run<'a> {
+    gate: Gate,
+    names: Names,
+    source: Option<&'a Path>,
+    folders: Folders,
+    verbose: bool,
+}
+
+pub fn run(options: &Judging, verbose: bool) -> Report {
+    match Run::new(options, verbose) {
+        Ok(run) => run.judge(&options.plans),
+        Err(problem) => Report {
+            problems: vec![problem],
+            ..Report::default()
+        },
+    }
+}
+
+/// Judges one input with the default settings. For tests, which then need no process.
+pub fn judge_text(text: &str, source: &Path, verbose: bool) -> Report {
+    let run =
+        Run::with(Config::default(), Some(source), verbose).expect("no waivers need no index");
+    let mut report = Report::default();
+    run.judge_documents(
+        &Input {
+            path: None,
+            found_in: None,
+            fault: None,
+        },
+        0,
+        text,
+        &mut report,
+    );
+    report.sort();
+    report
+}
+
+fn problem(input: &Path, message: impl std::fmt::Display) -> Problem {
+    Problem {
+        input: input.display().to_string(),
+        message: format!("{message:#}"),
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(options: &'a Judging, verbose: bool) -> Result<Self, Problem> {
+        if let Some(source) = options.source.as_ref().filter(|source| !source.is_dir()) {
+            return Err(problem(
+                source,
+                "`--source` must name the root module's folder, and this is none.",
+            ));
+        }
+        let path = options.config.clone().or_else(Config::find);
+        let mut config = path
+            .as_ref()
+            .map(|path| Config::read(path).map_err(|error| problem(path, error)))
+            .transpose()?
+            .unwrap_or_default();
+        config.fail_on = options.fail_on.clone().or(config.fail_on);
+        config
+            .waivers
+            .extend(options.allow.iter().map(|address| Waiver {
+                address: address.clone(),
+                reason: "--allow".to_owned(),
+                ..Waiver::default()
+            }));
+        Self::with(config, options.source.as_deref(), verbose)
+            .map_err(|error| problem(&path.unwrap_or_default(), error))
+    }
+
+    fn with(config: Config, source: Option<&'a Path>, verbose: bool) -> anyhow::Result<Self> {
+        let today = jiff::tz::Offset::UTC
+            .to_datetime(jiff::Timestamp::now())
+            .date();
+        let gate = Gate {
+            fail_on: config.fail_on.unwrap_or_default(),
+            waivers: Waivers::new(config.waivers, today)?,
+        };
+        let source = source.map(|folder| folder.trim_prefix("."));
+        Ok(Self {
+            gate,
+            names: Names::new(&config.hide, &config.show),
+            source,
+            folders: Folders::default(),
+            verbose,
+        })
+    }
+
+    fn judge(self, paths: &[PathBuf]) -> Report {
+        let stdin = [PathBuf::from("-")];
+        let inputs: Vec<_> = input::find(if paths.is_empty() { &stdin } else { paths })
+            .into_iter()
+            .enumerate()
+            .collect();
+        let (mut report, mut fruitful) = (Report::default(), HashSet::default());
+        for ((_, input), part) in
+            inputs
+                .iter()
+                .zip(crate::parallel::map(&inputs, 4, |(number, input)| {
+                    self.judge_input(input, *number)
+                }))
+        {
+            fruitful.extend(
+                input
+                    .found_in
+                    .as_ref()
+                    .filter(|_| part.plans + part.problems.len() > 0),
+            );
+            report.plans += part.plans;
+            report.entries.extend(part.entries);
+            report.problems.extend(part.problems);
+            report.warnings.extend(part.warnings);
+        }
+        let barren = paths
+            .iter()
+            .filter(|path| path.as_os_str() != "-" && path.is_dir() && !fruitful.contains(path));
+        report.problems.extend(barren.map(|folder| {
+            problem(
+                folder,
+                "There is no plan in this folder. Save each as a `.json` file, with `terraform show -json tfplan > plan.json`.",
+            )
+        }));
+        report.warnings.extend(
+            self.gate
+                .waivers
+                .expiry_warnings()
+                .chain(self.folders.into_warnings()),
+        );
+        report.sort();
+        report
+    }
+
+    fn judge_input(&self, input: &Input, number: usize) -> Report {
+        let mut report = Report::default();
+        match input
+            .refusal()
+            .map_or_else(|| input::read_plan(input.path.as_deref()), Err)
+        {
+            Ok(bytes) => {
+                let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+                self.judge_documents(input, number, &text, &mut report);
+                // Two different characters that were both lost would compare equal.
+                if is_damaged && report.plans > 0 {
+                    report = Report::default();
+                    refuse(
+                        input,
+                        input.name(),
+                        Refusal::new(
+                            "It is not valid UTF-8 or UTF-16. Save the output of `terraform show -json tfplan` as UTF-8.",
+                        ),
+                        &mut report,
+                    );
+                }
+            }
+            Err(refusal) => refuse(input, input.name(), refusal, &mut report),
+        }
+        report
+    }
+
+    fn judge_documents(&self, input: &Input, number: usize, text: &str, report: &mut Report) {
+        let documents = input::plans_in(text);
+        let is_stream = documents.len() > 1;
+        let mut in_repository = None;
+        for (at, document) in documents.into_iter().enumerate() {
+            let suffix = if is_stream {
+                format!("#{}", at + 1)
+            } else {
+                String::new()
+            };
+            let shown = input.name() + &suffix;
+            match document {
+                Ok(plan) => {
+                    let file = in_repository.get_or_insert_with(|| {
+                        input
+                            .path
+                            .as_deref()
+                            .map_or(input.name(), crate::repository::relative)
+                    });
+                    let name = PlanName {
+                        shown,
+                        in_repository: format!("{file}{suffix}"),
+                        file: input.path.clone(),
+                        number: (number, at),
+                    };
+                    self.judge_plan(
+                        &plan,
+                        self.source.unwrap_or(input.folder()),
+                        &Arc::new(name),
+                        report,
+                    );
+                }
+                Err(refusal) => refuse(input, shown, refusal, report),
+            }
+        }
+    }
+
+    fn judge_plan(&self, plan: &Plan, root: &Path, name: &Arc<PlanName>, report: &mut Report) {
+        let context = Context::new(
+            plan,
+            Source::new(root, plan, &self.folders),
+            &self.names,
+            self.verbose,
+        );
+        let (findings, errors) = crate::judge::judge(&context);
+        report.plans += 1;
+        report.problems.extend(
+            errors
+                .iter()
+                .take(MOST_ERRORS_IN_A_PLAN)
+                .map(|error| Problem {
+                    input: name.shown.clone(),
+                    message: error.to_string(),
+                }),
+        );
+        report
+            .entries
+            .extend(findings.into_iter().map(|mut finding| {
+                let status = self
+                    .gate
+                    .decide(&mut finding, &[&name.shown, &name.in_repository]);
+                Entry {
+                    plan: name.clone(),
+                    finding,
+                    status,
+                }
+            }));
+        if let Some(deferred) = plan
+            .deferred_changes
+            .as_ref()
+            .filter(|deferred| !deferred.is_empty())
+        {
+            report.warnings.push(format!(
+                "{} defers {} to a later plan. Judge that one too.",
+                code(&name.shown),
+                count(deferred.len(), "change")
+            ));
+        }
+    }
+}
+
+fn refuse(input: &Input, name: String, refusal: Refusal, report: &mut Report) {
+    match input
+        .found_in
+        .as_ref()
+        .map_or(InFolder::Error, |_| refusal.in_folder)
+    {
+        InFolder::Error => report.problems.push(Problem {
+            input: name,
+            message: refusal.message,
+        }),
+        InFolder::Warning => report.warnings.push(format!(
+            "{} was passed over. {}",
+            code(name),
+            refusal.message
+        )),
+        InFolder::PassOver => {}
+    }
+}

@@ -1,0 +1,15 @@
+//! The words that every stage shares. Nothing here imports from another folder.
+
+mod action;
+pub mod address;
+pub mod path;
+mod rule;
+mod sentence;
+pub mod value;
+pub mod version;
+
+pub use action::Action;
+pub(crate) use rule::rules;
+pub use rule::{EVERY_VERSION, Kind, Rule};
+pub(crate) use sentence::say;
+pub use sentence::{Piece, Sentence};

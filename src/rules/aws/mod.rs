@@ -1,0 +1,74 @@
+//! All that is true only of AWS and its provider.
+
+mod batch;
+mod containers;
+mod ecs;
+mod emr;
+
+use crate::compare::Site;
+use crate::compare::general::COMPUTED;
+use crate::compare::shape::{Shape, computed, map, plain};
+use crate::model::path::Path;
+
+/// The newest provider on which the bugs that rules name were seen.
+const NEWEST_RECORDED: &str = "6.46.0";
+
+type Fields = Vec<(&'static str, Shape)>;
+
+/// `own`, the attributes that only AWS sets (separated by spaces), and what every resource has.
+fn resource(reported: &'static str, own: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+    let repeats_a_tag = |site: &Site| {
+        [&site.resource.before, &site.resource.after]
+            .iter()
+            .any(|side| !side.get("tags").get(site.name()).is_absent())
+    };
+    let common = [
+        ("tags", map(plain())),
+        (
+            "tags_all",
+            map(plain().when(&COMPUTED, repeats_a_tag))
+                .when(&COMPUTED, |site| site.after.is_unknown()),
+        ),
+    ];
+    let reported = reported
+        .split_whitespace()
+        .chain(["id", "arn"])
+        .map(|name| (name, computed()));
+    crate::compare::shape::attributes(own.into_iter().chain(common).chain(reported))
+}
+
+/// A name that the provider generates from a prefix, or from nothing.
+fn generated_name(name: &'static str, prefix: &'static str) -> [(&'static str, Shape); 2] {
+    let was_given = |site: &Site| {
+        site.parent()
+            .before
+            .get(&format!("{}_prefix", site.name()))
+            .is_empty()
+    };
+    [
+        (name, plain().filled_in(was_given)),
+        (prefix, plain().filled_in(|_| false)),
+    ]
+}
+
+fn is_one_of(path: &Path, attributes: &str) -> bool {
+    attributes
+        .split_whitespace()
+        .any(|name| name == path.attribute())
+}
+
+/// A decimal number without the zeros that mean nothing.
+fn decimal(text: &str) -> Option<(String, String)> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let is_number = text.len() > usize::from(text.contains('.'))
+        && whole
+            .bytes()
+            .chain(fraction.bytes())
+            .all(|byte| byte.is_ascii_digit());
+    is_number.then(|| {
+        (
+            whole.trim_start_matches('0').to_owned(),
+            fraction.trim_end_matches('0').to_owned(),
+        )
+    })
+}
