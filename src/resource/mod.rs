@@ -8,7 +8,7 @@ use crate::model::value::{ABSENT, Data, Str, Value, side_by_side};
 use crate::model::version::Versions;
 use crate::plan::configuration::Configuration;
 use crate::plan::{Plan, ResourceChange};
-use crate::secrets::{Known, Names, Secrets, mark_telling};
+use crate::secrets::{Known, Names, Secrets};
 use crate::source::{Declared, Source};
 use foldhash::HashMap;
 use serde_json::value::RawValue;
@@ -61,29 +61,17 @@ impl<'a> Context<'a> {
             known: [&self.sensitive_variables; 2],
         }
     }
+}
 
-    fn read(
-        &self,
-        raw: Option<&RawValue>,
-        unknown: &Value,
-        sensitive: &[Value],
-    ) -> serde_json::Result<Value> {
-        let mut value = Value::parse(raw)?;
-        value.apply_unknown(unknown);
-        sensitive
-            .iter()
-            .for_each(|mask| value.apply_sensitive(mask));
-        // The provider copies `tags` without their marks.
-        if value.get("tags").holds_secret() {
-            value.apply_sensitive(&Value::object(vec![("tags_all".into(), true.into())]));
-        }
-        if raw.is_some_and(|raw| raw.get().contains(SANITISED)) {
-            forget_sanitised(&mut value);
-        }
-        value.open_documents()?;
-        mark_telling(&mut value, self.names);
-        Ok(value)
+/// One side of a change, before its secrets are marked.
+fn read(raw: Option<&RawValue>, unknown: &Value) -> serde_json::Result<Value> {
+    let mut value = Value::parse(raw)?;
+    value.apply_unknown(unknown);
+    if raw.is_some_and(|raw| raw.get().contains(SANITISED)) {
+        forget_sanitised(&mut value);
     }
+    value.open_documents()?;
+    Ok(value)
 }
 
 fn forget_sanitised(value: &mut Value) {
@@ -122,21 +110,22 @@ impl<'a> Resource<'a> {
         change: &'a ResourceChange<'a>,
         action: Action,
     ) -> serde_json::Result<Self> {
-        // A value that either side marks is hidden on both.
-        let sensitive = [
+        let masks = [
             Value::parse_mask(old.change.before_sensitive)?,
             Value::parse_mask(change.change.after_sensitive)?,
         ];
-        let after = Rc::new(context.read(
-            change.change.after,
-            &Value::parse_mask(change.change.after_unknown)?,
-            &sensitive,
-        )?);
+        let unknown = Value::parse_mask(change.change.after_unknown)?;
+        let mut after = read(change.change.after, &unknown)?;
+        let mut before = match action {
+            Action::NoOp => ABSENT.clone(),
+            _ => read(old.change.before, &ABSENT)?,
+        };
+        context.secrets().mark(&mut before, &mut after, &masks);
+        let after = Rc::new(after);
         Ok(Self {
-            before: if action == Action::NoOp {
-                after.clone()
-            } else {
-                Rc::new(context.read(old.change.before, &ABSENT, &sensitive)?)
+            before: match action {
+                Action::NoOp => after.clone(),
+                _ => Rc::new(before),
             },
             address: Address::parse(&change.address),
             forcing: change.forcing_paths(),

@@ -1,12 +1,27 @@
 //! Marks the secrets that Terraform does not: values under telling names.
 
-use super::Names;
 use super::arguments::Command;
+use super::{Names, Secrets};
 use crate::model::value::{Data, Value};
 
 /// API fields that hold pointers to secrets, which a reviewer needs to see.
 const POINTERS: &str = "secrets secret secretOptions repositoryCredentials credentialSpecs imagePullSecrets image_pull_secret \
     authorizationConfig authorization_config AuthorizationConfiguration";
+
+impl Secrets<'_> {
+    /// Marks both sides of a change. `masks` are its `before_sensitive` and `after_sensitive`.
+    pub fn mark(self, before: &mut Value, after: &mut Value, masks: &[Value; 2]) {
+        for side in [before, after] {
+            // A value that either side marks is hidden on both.
+            masks.iter().for_each(|mask| side.apply_sensitive(mask));
+            // The provider copies `tags` without their marks.
+            if side.get("tags").holds_secret() {
+                side.apply_sensitive(&Value::object(vec![("tags_all".into(), true.into())]));
+            }
+            mark_telling(side, self.names);
+        }
+    }
+}
 
 pub fn mark_telling(value: &mut Value, names: &Names) {
     match &mut value.data {
