@@ -2,6 +2,7 @@
 
 use super::config::Config;
 use super::options::Judging;
+use crate::findings::{self, Detail};
 use crate::gate::{Gate, Waiver, Waivers};
 use crate::plan::Plan;
 use crate::plan::input::{self, InFolder, Input, Refusal};
@@ -22,7 +23,7 @@ struct Run<'a> {
     names: Names,
     source: Option<&'a Path>,
     folders: Folders,
-    verbose: bool,
+    detail: Detail,
 }
 
 pub fn run(options: &Judging, verbose: bool) -> Report {
@@ -101,7 +102,11 @@ impl<'a> Run<'a> {
             names: Names::new(&config.hide, &config.show),
             source,
             folders: Folders::default(),
-            verbose,
+            detail: if verbose {
+                Detail::Verbose
+            } else {
+                Detail::Brief
+            },
         })
     }
 
@@ -214,13 +219,9 @@ impl<'a> Run<'a> {
     }
 
     fn judge_plan(&self, plan: &Plan, root: &Path, name: &Arc<PlanName>, report: &mut Report) {
-        let context = Context::new(
-            plan,
-            Source::new(root, plan, &self.folders),
-            &self.names,
-            self.verbose,
-        );
-        let (findings, errors) = crate::judge::judge(&context);
+        let context = Context::new(plan, Source::new(root, plan, &self.folders), &self.names);
+        let (assessments, errors) = crate::judge::judge(&context);
+        let findings = findings::word(&context, &assessments, self.detail);
         report.plans += 1;
         report.problems.extend(
             errors

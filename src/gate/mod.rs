@@ -4,7 +4,7 @@ mod waivers;
 
 pub use waivers::{Waiver, Waivers};
 
-use crate::judge::Finding;
+use crate::findings::Finding;
 use crate::model::Kind;
 use crate::prose::code;
 

@@ -1,7 +1,7 @@
 //! Which waivers apply to a finding.
 
 use super::Trigger;
-use crate::judge::Finding;
+use crate::findings::Finding;
 use crate::model::Rule;
 use crate::prose::code;
 use crate::wildcard;

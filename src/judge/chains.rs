@@ -1,16 +1,14 @@
 //! A resource that changes only because another is replaced takes that one's verdict.
 
-use super::finding::{Fingerprint, Fix, Follows};
-use super::origins::OpenValue;
+use super::assessment::{Follows, Role};
 use super::pending::{Leader, Pending};
-use super::verdict::{self, Draft};
-use super::{ENOUGH_FOR_THREADS, Judged, reasons};
+use super::{Draft, ENOUGH_FOR_THREADS, causes, reasons};
 use crate::compare::general::KNOWN_AFTER_APPLY;
 use crate::model::{Kind, Rule};
-
-use crate::model::Action;
 use crate::plan::Plan;
-use crate::prose::{code, distinct};
+use itertools::Itertools;
+
+const MOST_ORIGINS: usize = 3;
 
 /// What a follower takes from its leader.
 struct Inherited {
@@ -19,24 +17,21 @@ struct Inherited {
     rules: Vec<&'static Rule>,
     is_explained: bool,
     is_requested: bool,
-    is_renamed: bool,
-    fingerprint: String,
 }
 
-pub fn follow<'a>(plan: &'a Plan<'a>, judged: &mut [Judged<'a>]) {
-    fn open<'b>(judged: &'b Judged) -> &'b [OpenValue] {
-        judged.verdict.as_ref().map_or(&[], |draft| &draft.open)
-    }
-    let followers: Vec<usize> = (0..judged.len())
-        .filter(|at| !open(&judged[*at]).is_empty())
-        .collect();
+pub fn follow<'a>(plan: &'a Plan<'a>, drafts: &mut [Draft<'a>]) {
+    let followers = drafts
+        .iter()
+        .positions(|draft| !draft.open.is_empty())
+        .collect_vec();
     if followers.is_empty() {
         return;
     }
-    let pending = Pending::new(plan, judged);
+    let pending = Pending::new(plan, drafts);
     let leaders: Vec<Vec<Option<Leader>>> =
-        crate::parallel::map(judged, ENOUGH_FOR_THREADS, |judged| {
-            open(judged)
+        crate::parallel::map(drafts, ENOUGH_FOR_THREADS, |draft| {
+            draft
+                .open
                 .iter()
                 .map(|value| pending.leader(value))
                 .collect()
@@ -44,11 +39,9 @@ pub fn follow<'a>(plan: &'a Plan<'a>, judged: &mut [Judged<'a>]) {
     for at in leaders_first(&followers, &leaders) {
         let inherited: Vec<_> = leaders[at]
             .iter()
-            .map(|leader| inherit((*leader)?, judged))
+            .map(|leader| inherit((*leader)?, drafts))
             .collect();
-        if let Some(draft) = &mut judged[at].verdict {
-            settle(draft, &inherited, &pending);
-        }
+        settle(&mut drafts[at], &inherited, &pending);
     }
 }
 
@@ -72,122 +65,82 @@ fn leaders_first(followers: &[usize], leaders: &[Vec<Option<Leader>>]) -> Vec<us
     order
 }
 
-fn inherit(leader: Leader, judged: &[Judged]) -> Option<Inherited> {
-    let draft = judged[leader.at].verdict.as_ref()?;
-    let finding = &draft.finding;
-    let first = finding
-        .follows
+fn inherit(leader: Leader, drafts: &[Draft]) -> Option<Inherited> {
+    let verdict = drafts[leader.at].assessment.verdict.as_ref()?;
+    let shown_by = verdict
+        .twin
         .as_ref()
-        .map_or(&finding.address, |follows| &follows.first);
+        .and_then(|twin| twin.moved)
+        .map(|moved| moved.shown_by);
+    let first = verdict
+        .follows
+        .map(|follows| follows.first)
+        .or(shown_by)
+        .unwrap_or(leader.at);
     // A value that is more than the leader's id may hold an edit too.
-    (leader.is_exact || finding.kind == Kind::Real).then(|| Inherited {
-        kind: finding.kind,
+    (leader.is_exact || verdict.kind == Kind::Real).then(|| Inherited {
+        kind: verdict.kind,
         follows: Follows {
-            leader: finding.address.clone(),
-            first: first.clone(),
+            leader: leader.at,
+            first,
         },
-        rules: finding.rules.clone(),
-        is_explained: finding.is_explained && leader.is_exact,
-        is_requested: draft.is_requested && leader.is_exact,
-        is_renamed: finding.action == Action::Delete,
-        fingerprint: finding.fingerprint.clone(),
+        rules: verdict.rules.clone(),
+        is_explained: verdict.is_explained && leader.is_exact,
+        is_requested: verdict.is_requested && leader.is_exact,
     })
 }
 
-fn settle(draft: &mut Draft, inherited: &[Option<Inherited>], pending: &Pending) {
+fn settle<'a>(draft: &mut Draft<'a>, inherited: &[Option<Inherited>], pending: &Pending<'a>) {
+    let Some(verdict) = &mut draft.assessment.verdict else {
+        return;
+    };
+    let has_doubts = verdict
+        .rules
+        .iter()
+        .any(|rule| rule.kind == Kind::Unknown && *rule != &KNOWN_AFTER_APPLY);
     let leaders: Option<Vec<&Inherited>> = inherited.iter().map(Option::as_ref).collect();
-    match leaders.filter(|_| draft.finding.kind == Kind::Unknown && !draft.has_doubts) {
-        Some(leaders) => take_verdict(draft, &leaders),
-        None => {
-            let finding = &mut draft.finding;
-            const MOST_ORIGINS: usize = 3;
+    let Some(leaders) = leaders.filter(|_| verdict.kind == Kind::Unknown && !has_doubts) else {
+        verdict.origins.extend(
             draft
                 .open
                 .iter()
                 .take(MOST_ORIGINS)
-                .filter_map(|value| pending.origin(value))
-                .for_each(|origin| finding.note("origin", origin));
-            if finding.kind == Kind::Unknown
-                && inherited
-                    .iter()
-                    .flatten()
-                    .any(|leader| leader.kind == Kind::Real)
-            {
-                (finding.kind, finding.message) = (Kind::Real, draft.cost.to_owned());
-                finding.take_fingerprint(&[]);
-            } else if finding.kind == Kind::Unknown {
-                verdict::explain_doubt(finding, &KNOWN_AFTER_APPLY);
-                let fix = finding
-                    .fix
-                    .get_or_insert_with(|| Fix::sentence(String::new()));
-                fix.text = format!("{} {}", KNOWN_AFTER_APPLY.fix, fix.text)
-                    .trim_end()
-                    .to_owned();
-            }
-        }
-    }
-}
-
-fn take_verdict(draft: &mut Draft, leaders: &[&Inherited]) {
-    let finding = &mut draft.finding;
-    let worst = [Kind::Real, Kind::Unknown]
+                .filter_map(|value| pending.origin(value)),
+        );
+        verdict.kind = causes::worst(
+            inherited
+                .iter()
+                .flatten()
+                .map(|leader| leader.kind)
+                .chain([verdict.kind]),
+        );
+        return;
+    };
+    verdict.kind = causes::worst(leaders.iter().map(|leader| leader.kind));
+    verdict.follows = leaders
         .iter()
-        .find_map(|kind| leaders.iter().find(|leader| leader.kind == *kind))
-        .unwrap_or(&leaders[0]);
-    let leader = code(&worst.follows.leader);
-    finding.kind = worst.kind;
-    finding.follows = Some(worst.follows.clone());
-    let own_rules = finding
+        .find(|leader| leader.kind == verdict.kind)
+        .map(|leader| leader.follows);
+    let own_rules = verdict
         .rules
         .iter()
         .filter(|rule| **rule != &KNOWN_AFTER_APPLY);
-    finding.rules = distinct(
-        own_rules
-            .chain(leaders.iter().flat_map(|leader| &leader.rules))
-            .copied(),
-    );
-    finding.is_explained = leaders.iter().all(|leader| leader.is_explained);
-    finding.fingerprint = leaders
-        .iter()
-        .fold(
-            Fingerprint::default().add(&finding.fingerprint),
-            |hash, leader| hash.add(&leader.fingerprint),
-        )
-        .finish();
-    draft.is_requested = leaders.iter().all(|leader| leader.is_requested);
-    finding.is_teardown &= !draft.is_requested;
-    if finding.action != Action::Delete {
-        let fate = if worst.is_renamed {
-            "renamed"
-        } else {
-            "replaced"
-        };
-        finding.message = format!(
-            "{} Not your edit: it happens because {leader} is {fate}.",
-            draft.cost
-        );
-    } else if worst.kind == Kind::Spurious {
-        finding.message = format!(
-            "{} Only its address changes, along with that of {leader}.",
-            draft.cost
-        );
+    verdict.rules = own_rules
+        .chain(leaders.iter().flat_map(|leader| &leader.rules))
+        .copied()
+        .unique()
+        .collect();
+    verdict.is_explained = leaders.iter().all(|leader| leader.is_explained);
+    verdict.is_requested = leaders.iter().all(|leader| leader.is_requested);
+    verdict.is_teardown &= !verdict.is_requested;
+    for weighed in &mut verdict.differences {
+        let is_open =
+            weighed.role == Role::Cause && weighed.difference.rule == Some(&KNOWN_AFTER_APPLY);
+        if is_open && verdict.kind == Kind::Spurious {
+            weighed.difference.rule = Some(&reasons::FOLLOWS);
+        }
     }
-    if worst.kind == Kind::Real {
-        finding.fix = None;
-        return;
-    }
-    finding.fix.get_or_insert_with(|| {
-        Fix::sentence(format!("Nothing here: it ends when {leader} stays."))
-    });
-    let is_open_cause = |shown: &&mut super::Shown| {
-        shown.rule == Some(&KNOWN_AFTER_APPLY) && !shown.role.rides_along()
-    };
-    for shown in finding
-        .differences
-        .iter_mut()
-        .filter(is_open_cause)
-        .filter(|_| worst.kind == Kind::Spurious)
-    {
-        (shown.kind, shown.rule) = (Kind::Spurious, Some(&reasons::FOLLOWS));
+    if let Some(twin) = verdict.twin.as_mut().filter(|_| verdict.kind == Kind::Real) {
+        twin.moved = None;
     }
 }

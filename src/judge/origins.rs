@@ -1,36 +1,71 @@
 //! Says where a change comes from, when the plan shows that nobody typed it.
 
-use super::finding::Finding;
+use super::Verdict;
+use super::causes::prefixes;
+use crate::compare::general::KNOWN_AFTER_APPLY;
 use crate::compare::{self, Difference, Site};
 use crate::model::Kind;
+use crate::model::path::Path;
 use crate::model::path::Step;
 use crate::model::value::{Str, Value};
-use crate::plan::references::{Target, Trail, trace};
-use crate::prose::{code, distinct, first_few};
+use crate::plan::ResourceChange;
+use crate::plan::references::{Trail, trace};
+use crate::prose::distinct;
 use crate::resource::Resource;
 use crate::rules::ResourceType;
 use foldhash::HashSet;
 
+/// Where a change comes from.
+pub enum Origin<'a> {
+    /// These values changed outside Terraform.
+    Drift(Vec<Path>),
+    /// The value is a data source's answer.
+    DataSource { path: Path, source: String },
+    /// The value waits for a data source that is not read until apply.
+    Deferred { path: Path, deferral: Deferral<'a> },
+    /// The value is built in a module that has such a data source.
+    DeferredNearby { path: Path, deferral: Deferral<'a> },
+    /// The value waits for these changes.
+    Pending {
+        path: Path,
+        sources: Vec<&'a ResourceChange<'a>>,
+    },
+    /// The old value was the ARN of a resource that is replaced.
+    WasArnOf { path: Path, replaced: &'a str },
+}
+
+/// A data source that is not read until apply.
+pub struct Deferral<'a> {
+    pub read: &'a str,
+    pub waiting: Option<Waiting<'a>>,
+}
+
+/// The module call whose `depends_on` defers the data sources inside it.
+#[derive(Clone, Copy)]
+pub struct Waiting<'a> {
+    pub module: &'a str,
+    pub depends_on: &'a [Str],
+}
+
 /// A cause that is not known until apply, and what it refers to.
 pub struct OpenValue {
-    pub place: String,
-    /// For matching only, as it may be a secret.
+    pub path: Path,
     pub before: Option<Str>,
     pub trail: Trail,
 }
 
 impl OpenValue {
-    pub fn new(resource: &Resource, cause: &Difference) -> Self {
-        Self {
-            place: place(resource, cause),
+    pub fn all(resource: &Resource, verdict: &Verdict) -> Vec<Self> {
+        let open = verdict
+            .causes()
+            .filter(|cause| cause.rule == Some(&KNOWN_AFTER_APPLY));
+        open.map(|cause| Self {
+            path: cause.path.clone(),
             before: cause.before.as_str().map(Str::from),
             trail: trail(resource, cause),
-        }
+        })
+        .collect()
     }
-}
-
-fn place(resource: &Resource, cause: &Difference) -> String {
-    code(resource.secrets().path(&cause.path.steps))
 }
 
 pub fn trail(resource: &Resource, cause: &Difference) -> Trail {
@@ -46,12 +81,11 @@ pub fn trail(resource: &Resource, cause: &Difference) -> Trail {
         .unwrap_or_default()
 }
 
-pub fn explain(
-    finding: &mut Finding,
+pub fn of_real_causes<'a>(
     resource: &Resource,
     rules: &ResourceType,
     causes: &[&Difference],
-) {
+) -> Vec<Origin<'a>> {
     let real: Vec<_> = causes
         .iter()
         .copied()
@@ -59,27 +93,28 @@ pub fn explain(
         .collect();
     let drifted = drifted(resource, rules, &real);
     if !drifted.is_empty() {
-        let places = first_few(
-            distinct(drifted.iter().map(|cause| place(resource, cause))),
-            3,
-        );
-        finding.note("origin", format!("Not your edit: {places} changed outside Terraform, as `resource_drift` shows. Applying puts the configuration's value back."));
-        return;
+        return vec![Origin::Drift(
+            drifted.iter().map(|cause| cause.path.clone()).collect(),
+        )];
     }
-    for cause in real
+    let whole_attributes = real
         .iter()
-        .filter(|cause| cause.path.steps.len() == 1 && !cause.is_item)
-    {
-        let trail = trail(resource, cause);
-        if let [source] = trail.targets.as_slice()
-            && Target::is_data_source(source)
-            && trail.dead_ends.is_empty()
-            && !trail.meets_input
-        {
-            let (place, source) = (place(resource, cause), code(&source.in_configuration));
-            finding.note("origin", format!("Probably not your edit: {place} comes from {source}, whose answer can change at any time. To stay as it is, pin the old value."));
-        }
-    }
+        .filter(|cause| cause.path.steps.len() == 1 && !cause.is_item);
+    whole_attributes
+        .filter_map(|cause| from_data_source(resource, cause))
+        .collect()
+}
+
+fn from_data_source<'a>(resource: &Resource, cause: &Difference) -> Option<Origin<'a>> {
+    let trail = trail(resource, cause);
+    let [source] = trail.targets.as_slice() else {
+        return None;
+    };
+    let is_only_input = source.is_data_source() && trail.dead_ends.is_empty() && !trail.meets_input;
+    is_only_input.then(|| Origin::DataSource {
+        path: cause.path.clone(),
+        source: source.in_configuration.clone(),
+    })
 }
 
 /// The causes that would not be there against the state as it was last applied.
@@ -136,8 +171,4 @@ fn stable_steps(difference: &Difference) -> &[Step] {
         .split(|step| matches!(step, Step::Index(_)))
         .next()
         .unwrap_or_default()
-}
-
-fn prefixes(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
-    (1..=steps.len()).map(|length| &steps[..length])
 }

@@ -1,13 +1,12 @@
 //! Finds the changes that a reference leads to.
 
-use super::Judged;
-use super::origins::OpenValue;
+use super::Draft;
+use super::origins::{Deferral, OpenValue, Origin, Waiting};
 use crate::model::Action;
 use crate::model::address::{Address, in_modules};
 use crate::model::value::Str;
 use crate::plan::references::Target;
 use crate::plan::{Plan, ResourceChange};
-use crate::prose::{code, first_few};
 use foldhash::{HashMap, HashSet};
 
 /// Resources that share an id or a name, and an address's prefix. Past this many, none is taken for the leader.
@@ -52,11 +51,8 @@ fn within<'a, 'b>(
 }
 
 impl<'a> Pending<'a> {
-    pub fn new(plan: &'a Plan<'a>, judged: &[Judged<'a>]) -> Self {
-        let open = judged
-            .iter()
-            .filter_map(|judged| judged.verdict.as_ref())
-            .flat_map(|draft| &draft.open);
+    pub fn new(plan: &'a Plan<'a>, judged: &[Draft<'a>]) -> Self {
+        let open = judged.iter().flat_map(|draft| &draft.open);
         let wanted: HashSet<_> = open
             .clone()
             .filter_map(|value| value.before.as_ref())
@@ -105,12 +101,17 @@ impl<'a> Pending<'a> {
             .chain(pending.reads.values_mut())
             .for_each(|changes| changes.sort_by_key(|change| &change.address));
         for (at, judged) in judged.iter().enumerate().filter(|(_, judged)| {
-            judged.rules.is_some() && types.contains(judged.change.type_name.as_str())
+            judged.rules.is_some() && types.contains(judged.assessment.change.type_name.as_str())
         }) {
             let address = judged
-                .twin
-                .or((judged.action == Action::Replace).then_some(&*judged.change.address));
-            if let Some((address, draft)) = address.zip(judged.verdict.as_ref()) {
+                .assessment
+                .verdict
+                .as_ref()
+                .filter(|it| it.kind != crate::model::Kind::Real)
+                .and_then(|it| Some(it.twin.as_ref()?.address))
+                .or((judged.assessment.action == Action::Replace)
+                    .then_some(&*judged.assessment.change.address));
+            if let Some((address, draft)) = address.zip(Some(judged)) {
                 pending.by_address.insert(address, at);
                 for identity in draft
                     .identities
@@ -127,16 +128,15 @@ impl<'a> Pending<'a> {
         }
         for judged in judged
             .iter()
-            .filter(|judged| judged.action == Action::Replace)
+            .filter(|judged| judged.assessment.action == Action::Replace)
         {
             let arns = judged
-                .verdict
+                .identities
                 .iter()
-                .flat_map(|draft| &draft.identities)
                 .filter(|identity| identity.starts_with("arn:") && wanted.contains(identity));
             pending
                 .by_arn
-                .extend(arns.map(|arn| (arn.clone(), &*judged.change.address)));
+                .extend(arns.map(|arn| (arn.clone(), &*judged.assessment.change.address)));
         }
         pending.by_identity.values_mut().for_each(|leaders| {
             leaders.sort_unstable();
@@ -191,87 +191,62 @@ impl<'a> Pending<'a> {
     }
 
     /// Where an unknown value comes from, as far as the plan shows.
-    pub fn origin(&self, value: &OpenValue) -> Option<String> {
+    pub fn origin(&self, value: &OpenValue) -> Option<Origin<'a>> {
+        let path = value.path.clone();
         let sources: Vec<_> = value
             .trail
             .targets
             .iter()
             .flat_map(|target| within(&self.changes, target).take(2))
             .collect();
-        let deferred = |read: &ResourceChange| {
-            format!(
-                "{} is not read until apply{}",
-                code(&read.address),
-                self.why_deferred(read)
-            )
-        };
         if let Some(read) = sources
             .iter()
             .find(|source| source.action() == Some(Action::Read))
         {
-            return Some(format!(
-                "Not your edit: {} is unknown because {}.",
-                value.place,
-                deferred(read)
-            ));
+            return Some(Origin::Deferred {
+                path,
+                deferral: self.deferral(read),
+            });
         }
-        let with_action = |source: &&ResourceChange| {
-            let action = match source.action() {
-                Some(Action::Create) => "created",
-                Some(Action::Replace) => "replaced",
-                _ => "updated",
-            };
-            format!("{} (being {action})", code(&source.address))
-        };
         if !sources.is_empty() {
-            return Some(format!(
-                "{} depends on {}.",
-                value.place,
-                first_few(crate::prose::distinct(sources.iter().map(with_action)), 3)
-            ));
+            return Some(Origin::Pending { path, sources });
         }
         if let Some(replaced) = value
             .before
             .as_ref()
             .and_then(|before| self.by_arn.get(before.as_str()))
         {
-            return Some(format!(
-                "Probably not your edit: {} was the ARN of {}, which is being replaced.",
-                value.place,
-                code(replaced)
-            ));
+            return Some(Origin::WasArnOf { path, replaced });
         }
         let read = value
             .trail
             .dead_ends
             .iter()
             .find_map(|module| within(&self.reads, module).next())?;
-        Some(format!(
-            "Probably not your edit: {} is built in a module whose {}.",
-            value.place,
-            deferred(read)
-        ))
+        Some(Origin::DeferredNearby {
+            path,
+            deferral: self.deferral(read),
+        })
     }
 
-    fn why_deferred(&self, read: &ResourceChange) -> String {
+    fn deferral(&self, read: &'a ResourceChange) -> Deferral<'a> {
         let address = Address::parse(&read.address);
         let calls = self
             .plan
             .configuration
             .as_ref()
-            .map(|configuration| configuration.calls(&address.module_names()))
-            .unwrap_or_default();
+            .map_or_default(|configuration| configuration.calls(&address.module_names()));
         let waiting = calls
             .iter()
             .position(|call| !call.depends_on.is_empty())
             .filter(|_| read.action_reason != Some("read_because_config_unknown"));
-        let explain = |at: usize| {
-            format!(
-                ", since {} has `depends_on` on {}",
-                code(address.module_at(at + 1)),
-                first_few(calls[at].depends_on.iter().map(code), 3)
-            )
-        };
-        waiting.map(explain).unwrap_or_default()
+        let waiting = waiting.map(|at| Waiting {
+            module: address.module_at(at + 1),
+            depends_on: &calls[at].depends_on,
+        });
+        Deferral {
+            read: &read.address,
+            waiting,
+        }
     }
 }

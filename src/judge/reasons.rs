@@ -1,9 +1,18 @@
 //! Reasons for a verdict that lie outside the resource's own values.
 
 use crate::model::{Rule, rules};
+use crate::plan::ResourceChange;
 
-pub fn of_replacement(action_reason: Option<&str>) -> Option<&'static Rule> {
-    match action_reason? {
+pub fn of_deletion(change: &ResourceChange) -> &'static Rule {
+    if change.deposed.is_some() {
+        &DEPOSED
+    } else {
+        &DELETED
+    }
+}
+
+pub fn of_replacement(change: &ResourceChange) -> Option<&'static Rule> {
+    match change.action_reason? {
         "replace_because_cannot_update" => None,
         "replace_because_tainted" => Some(&TAINTED),
         "replace_by_request" => Some(&REQUESTED),

@@ -1,8 +1,9 @@
 //! A deletion whose twin is created at another address is a rename.
 
-use super::finding::{Fix, Follows};
-use super::verdict::{self, Draft};
-use super::{Judged, origins, reasons};
+use super::assessment::{ChangeId, Move, Twin, Verdict};
+use super::causes::{self, Scope};
+use super::origins::{self, OpenValue};
+use super::{Draft, reasons, verdict};
 use crate::compare::Difference;
 use crate::compare::general::{COMPUTED, KNOWN_AFTER_APPLY};
 use crate::model::Action;
@@ -10,9 +11,9 @@ use crate::model::Kind;
 use crate::model::address::Address;
 use crate::model::value::{Str, Value};
 use crate::plan::Plan;
-use crate::prose::code;
 use crate::resource::{Context, Resource};
 use crate::rules::ResourceType;
+use crate::secrets::Known;
 use foldhash::{HashMap, HashSet};
 
 /// With more namesakes than this no twin is sought, which keeps the time linear and the verdict real.
@@ -29,22 +30,24 @@ pub fn identity(values: &Value, rules: &ResourceType) -> Str {
         .into()
 }
 
-struct Candidate {
+struct Candidate<'a> {
     created: usize,
-    draft: Draft,
+    verdict: Verdict<'a>,
+    open: Vec<OpenValue>,
+    secrets: Known,
     could_be_updated: bool,
 }
 
-pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
+pub fn find<'a>(context: &'a Context<'a>, judged: &mut [Draft<'a>]) {
     let is = |action: Action, at: &usize| {
-        judged[*at].action == action
+        judged[*at].assessment.action == action
             && judged[*at].rules.is_some()
-            && judged[*at].change.deposed.is_none()
+            && judged[*at].assessment.change.deposed.is_none()
     };
     let key = |at: usize| {
         (
-            judged[at].change.type_name.as_str(),
-            judged[at].identity.as_str(),
+            judged[at].assessment.change.type_name.as_str(),
+            judged[at].name.as_str(),
         )
     };
     let mut created = HashMap::<_, Vec<usize>>::default();
@@ -64,19 +67,15 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
             .collect();
         let closest = [Kind::Spurious, Kind::Unknown, Kind::Real]
             .into_iter()
-            .find(|kind| {
-                candidates
-                    .iter()
-                    .any(|other| other.draft.finding.kind == *kind)
-            })?;
-        candidates.retain(|candidate| candidate.draft.finding.kind == closest);
+            .find(|kind| candidates.iter().any(|other| other.verdict.kind == *kind))?;
+        candidates.retain(|candidate| candidate.verdict.kind == closest);
         candidates.pop().filter(|_| candidates.is_empty())
     });
 
     let mut claims = HashMap::<usize, usize>::default();
     best.iter()
         .flatten()
-        .filter(|candidate| candidate.draft.finding.kind != Kind::Real)
+        .filter(|candidate| candidate.verdict.kind != Kind::Real)
         .for_each(|twin| *claims.entry(twin.created).or_default() += 1);
     let mut pairs: Vec<_> = deleted
         .into_iter()
@@ -85,30 +84,41 @@ pub fn find<'a>(context: &Context<'a>, judged: &mut [Judged<'a>]) {
         .collect();
     pairs.retain(|(_, new)| {
         claims.get(&new.created).copied().unwrap_or(0)
-            == usize::from(new.draft.finding.kind != Kind::Real)
+            == usize::from(new.verdict.kind != Kind::Real)
     });
     // A cluster comes before its task groups, so it is the one to carry their module's `moved` block.
-    pairs.sort_by_key(|(_, new)| !new.draft.open.is_empty());
+    pairs.sort_by_key(|(_, new)| !new.open.is_empty());
     let addresses = pairs
         .iter()
         .flat_map(|(old, new)| [*old, new.created])
-        .map(|at| &*judged[at].change.address);
+        .map(|at| &*judged[at].assessment.change.address);
     let mut moves = Moves::new(context.plan, addresses.filter_map(outermost_call).collect());
     for (old, new) in pairs {
-        let twin: &str = &judged[new.created].change.address;
-        rename(&mut judged[old], twin, new, &mut moves);
+        let twin: &str = &judged[new.created].assessment.change.address;
+        rename(&mut judged[old], old, twin, new, &mut moves);
     }
 }
 
-fn compare(context: &Context, old: &Judged, new: &Judged, created: usize) -> Option<Candidate> {
+fn compare<'a>(
+    context: &'a Context<'a>,
+    old: &Draft<'a>,
+    new: &Draft<'a>,
+    created: usize,
+) -> Option<Candidate<'a>> {
     let (rules, pair) = (
         old.rules?,
-        Resource::between(context, old.change, new.change, Action::Replace).ok()?,
+        Resource::between(
+            context,
+            old.assessment.change,
+            new.assessment.change,
+            Action::Replace,
+        )
+        .ok()?,
     );
     if changes_region(&pair) {
         return None;
     }
-    let mut differences = verdict::differences(&pair, rules, true);
+    let mut differences = super::differences(&pair, rules, true);
     // No `replace_paths` tell here whether an unknown is left to AWS or comes from another resource.
     for difference in differences
         .iter_mut()
@@ -126,9 +136,13 @@ fn compare(context: &Context, old: &Judged, new: &Judged, created: usize) -> Opt
     let could_be_updated = differences
         .iter()
         .all(|difference: &Difference| (rules.updates_in_place)(&pair, &difference.path));
+    let differences = causes::weigh(&pair, rules, differences, Scope::All);
+    let verdict = verdict::from_causes(&pair, rules, differences, Some(&reasons::RENAMED));
     Some(Candidate {
         created,
-        draft: verdict::draft(&pair, rules, &differences, Some(&reasons::RENAMED), true),
+        open: OpenValue::all(&pair, &verdict),
+        secrets: Known::of([&*pair.before, &*pair.after]),
+        verdict,
         could_be_updated,
     })
 }
@@ -151,62 +165,42 @@ fn changes_region(pair: &Resource) -> bool {
     old.zip(new).is_some_and(|(old, new)| old != new)
 }
 
-fn rename<'a>(old: &mut Judged<'a>, twin: &'a str, candidate: Candidate, moves: &mut Moves<'a>) {
-    let Some(deletion) = old.verdict.take() else {
+fn rename<'a>(
+    old: &mut Draft<'a>,
+    id: ChangeId,
+    twin: &'a str,
+    candidate: Candidate<'a>,
+    moves: &mut Moves<'a>,
+) {
+    let Some(deletion) = old.assessment.verdict.take() else {
         return;
     };
-    let mut draft = Draft {
+    let mut verdict = Verdict {
         cost: deletion.cost,
-        ..candidate.draft
+        is_teardown: deletion.is_teardown,
+        ..candidate.verdict
     };
-    let finding = &mut draft.finding;
-    (finding.address, finding.action, finding.is_teardown) = (
-        deletion.finding.address,
-        Action::Delete,
-        deletion.finding.is_teardown,
-    );
-    let likeness = match finding.kind {
-        Kind::Spurious => "is created with the same settings: only the address changes",
-        Kind::Unknown => "is created, and may be the same under a new address",
-        _ => "is created under the same name, but differs",
-    };
-    finding.message = format!("{} {} {likeness}.", deletion.cost, code(twin));
-    finding.fix = None;
-    if finding.kind == Kind::Real {
-        (finding.rules, finding.is_explained) = (deletion.finding.rules, true);
-        finding.notes.clear();
-        draft.open.clear();
+    if verdict.kind == Kind::Real {
+        (verdict.rules, verdict.is_explained) = (deletion.rules, true);
+        verdict.origins.clear();
+        verdict.advice.clear();
+    } else {
+        old.open = candidate.open;
     }
-    if finding.kind != Kind::Real || candidate.could_be_updated {
-        let (from, to) = moves.widest(&old.change.address, twin);
-        let first = *moves.first.entry((from, to)).or_insert(&old.change.address);
-        finding.fix = Some(if first == finding.address {
-            let code = vec![
-                "moved {".to_owned(),
-                format!("  from = {from}"),
-                format!("  to   = {to}"),
-                "}".to_owned(),
-            ];
-            Fix {
-                code,
-                language: "hcl",
-                ..Fix::sentence(reasons::RENAMED.fix.to_owned())
-            }
-        } else {
-            finding.follows = Some(Follows {
-                leader: first.to_owned(),
-                first: first.to_owned(),
-            });
-            Fix::sentence(format!(
-                "The `moved` block from {} to {} covers this too.",
-                code(from),
-                code(to)
-            ))
-        });
-    }
-    finding.take_fingerprint(&[twin]);
-    old.twin = (finding.kind != Kind::Real).then_some(twin);
-    old.verdict = Some(draft);
+    let moved = (verdict.kind != Kind::Real || candidate.could_be_updated).then(|| {
+        let (from, to) = moves.widest(&old.assessment.change.address, twin);
+        Move {
+            from,
+            to,
+            shown_by: *moves.first.entry((from, to)).or_insert(id),
+        }
+    });
+    verdict.twin = Some(Twin {
+        address: twin,
+        moved,
+    });
+    old.assessment.verdict = Some(verdict);
+    old.assessment.secrets = candidate.secrets;
 }
 
 fn outermost_call(address: &str) -> Option<&str> {
@@ -218,7 +212,7 @@ struct Moves<'a> {
     remain: HashSet<&'a str>,
     existed: HashSet<&'a str>,
     /// The resource whose fix holds each block.
-    first: HashMap<(&'a str, &'a str), &'a str>,
+    first: HashMap<(&'a str, &'a str), ChangeId>,
 }
 
 impl<'a> Moves<'a> {

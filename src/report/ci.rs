@@ -4,7 +4,7 @@ use super::lines::{Line, lines};
 use super::{Entry, Report, inert};
 use crate::model::{Kind, Rule};
 
-use crate::judge::Fingerprint;
+use crate::findings::Fingerprint;
 use crate::prose::shorten;
 use foldhash::HashMap;
 use std::path::Path;

@@ -2,7 +2,7 @@
 
 use super::escape::inert_json;
 use super::{Entry, Report};
-use crate::judge::{Fix, Role, Shown};
+use crate::findings::{Fix, Role, Shown};
 use crate::model::Action;
 use crate::model::Kind;
 use crate::secrets::Redacted;

@@ -2,7 +2,7 @@
 
 use crate::model::{Kind, Rule};
 
-use crate::judge::{Finding, Role, Shown};
+use crate::findings::{Finding, Role, Shown};
 use crate::prose::{code, count, distinct, first_few, shorten};
 use crate::secrets::{Redacted, quoted};
 

@@ -2,7 +2,7 @@
 
 use super::lines::{Line, headline, lines};
 use super::{Entry, Report, Style, inert, waivers};
-use crate::judge::Finding;
+use crate::findings::Finding;
 use crate::model::Action;
 use crate::model::Kind;
 use crate::prose::{code, count, shorten};

@@ -8,6 +8,7 @@ mod json;
 mod lines;
 pub mod manual;
 mod markdown;
+mod order;
 mod sarif;
 mod text;
 pub mod waivers;
@@ -15,11 +16,10 @@ pub mod waivers;
 pub use escape::inert;
 pub use markdown::SMALLEST_COMMENT;
 
+use crate::findings::Finding;
 use crate::gate::{Status, Trigger};
-use crate::judge::Finding;
 use crate::model::Kind;
 use crate::prose::{code, count};
-use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -89,17 +89,6 @@ impl Entry {
             None
         }
     }
-
-    /// Lower is worse. What may really destroy running work comes before all else.
-    fn rank(&self) -> (bool, bool, bool, Kind) {
-        let finding = &self.finding;
-        (
-            !self.fails(),
-            self.waiver().is_some(),
-            !finding.is_teardown || finding.kind == Kind::Spurious,
-            finding.kind,
-        )
-    }
 }
 
 impl Problem {
@@ -111,49 +100,7 @@ impl Problem {
 impl Report {
     /// Worst first, with a resource's followers and failing flags behind its verdict.
     pub fn sort(&mut self) {
-        fn family(entry: &Entry) -> ((usize, usize), &str, bool) {
-            let finding = &entry.finding;
-            let stands_apart = !finding.kind.is_verdict() && !entry.fails();
-            (
-                entry.plan.number,
-                finding
-                    .follows
-                    .as_ref()
-                    .map_or(&finding.address, |follows| &follows.first),
-                stands_apart,
-            )
-        }
-        let (mut families, mut numbers) = (Vec::new(), HashMap::default());
-        let mut keys = Vec::with_capacity(self.entries.len());
-        for (at, entry) in self.entries.iter().enumerate() {
-            let number = *numbers.entry(family(entry)).or_insert_with(|| {
-                families.push((entry.rank(), family(entry)));
-                families.len() - 1
-            });
-            families[number].0 = entry.rank().min(families[number].0);
-            let finding = &entry.finding;
-            keys.push((
-                number,
-                (
-                    finding.follows.is_some(),
-                    finding.address.as_str(),
-                    !finding.kind.is_verdict(),
-                    entry.rank(),
-                    at,
-                ),
-            ));
-        }
-        keys.sort_by(|a, b| {
-            if a.0 == b.0 {
-                a.1.cmp(&b.1)
-            } else {
-                families[a.0].cmp(&families[b.0])
-            }
-        });
-        let order: Vec<usize> = keys.iter().map(|key| key.1.4).collect();
-        let mut entries: Vec<_> = self.entries.drain(..).map(Some).collect();
-        self.entries
-            .extend(order.into_iter().filter_map(|at| entries[at].take()));
+        order::sort(&mut self.entries);
     }
 
     pub fn passed(&self) -> bool {

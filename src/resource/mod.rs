@@ -22,8 +22,6 @@ const SANITISED: &str = "REDACTED_SENSITIVE";
 pub struct Context<'a> {
     pub plan: &'a Plan<'a>,
     pub source: Source<'a>,
-    /// Whether findings list the differences that have no effect.
-    pub verbose: bool,
     names: &'a Names,
     variables: Value,
     sensitive_variables: Known,
@@ -32,7 +30,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(plan: &'a Plan<'a>, source: Source<'a>, names: &'a Names, verbose: bool) -> Self {
+    pub fn new(plan: &'a Plan<'a>, source: Source<'a>, names: &'a Names) -> Self {
         let variables = plan.variables();
         Self {
             sensitive_variables: Known::of([&variables]),
@@ -48,17 +46,16 @@ impl<'a> Context<'a> {
                 .collect(),
             plan,
             source,
-            verbose,
             names,
             variables,
         }
     }
 
-    /// For text that belongs to no resource with rules.
-    pub fn secrets(&self) -> Secrets<'_> {
+    /// What to hide in the findings of a resource whose own secrets are these.
+    pub fn secrets<'b>(&'b self, own: &'b Known) -> Secrets<'b> {
         Secrets {
             names: self.names,
-            known: [&self.sensitive_variables; 2],
+            known: [&self.sensitive_variables, own],
         }
     }
 }
@@ -81,6 +78,7 @@ fn forget_sanitised(value: &mut Value) {
     value.for_each_child(forget_sanitised);
 }
 
+/// One planned change, with its values parsed and marked.
 pub struct Resource<'a> {
     pub context: &'a Context<'a>,
     pub change: &'a ResourceChange<'a>,
@@ -91,7 +89,6 @@ pub struct Resource<'a> {
     pub after: Rc<Value>,
     pub forcing: Vec<Vec<Str>>,
     declared: OnceCell<Option<Declared>>,
-    secrets: OnceCell<Known>,
 }
 
 impl<'a> Resource<'a> {
@@ -120,7 +117,9 @@ impl<'a> Resource<'a> {
             Action::NoOp => ABSENT.clone(),
             _ => read(old.change.before, &ABSENT)?,
         };
-        context.secrets().mark(&mut before, &mut after, &masks);
+        context
+            .secrets(&Known::default())
+            .mark(&mut before, &mut after, &masks);
         let after = Rc::new(after);
         Ok(Self {
             before: match action {
@@ -130,7 +129,7 @@ impl<'a> Resource<'a> {
             address: Address::parse(&change.address),
             forcing: change.forcing_paths(),
             declared: OnceCell::new(),
-            secrets: OnceCell::new(),
+
             context,
             change,
             action,
@@ -178,29 +177,5 @@ impl<'a> Resource<'a> {
     pub fn ignores(&self, attribute: &str) -> bool {
         self.declared()
             .is_some_and(|declared| declared.ignores(attribute))
-    }
-
-    /// The outermost module around the resource whose source the user cannot edit.
-    pub fn remote_module(&self) -> Option<&str> {
-        let calls = self
-            .context
-            .plan
-            .configuration
-            .as_ref()?
-            .calls(&self.address.module_names());
-        Some(
-            self.address
-                .module_at(calls.iter().position(|call| !call.is_local())? + 1),
-        )
-    }
-
-    pub fn secrets(&self) -> Secrets<'_> {
-        let own = self
-            .secrets
-            .get_or_init(|| Known::of([&*self.before, &*self.after]));
-        Secrets {
-            names: self.context.names,
-            known: [&self.context.sensitive_variables, own],
-        }
     }
 }

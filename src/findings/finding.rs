@@ -1,13 +1,13 @@
-//! What judging yields. Everything in a finding is redacted, and reports only lay it out.
+//! Everything in a finding is redacted, and reports only lay it out.
 
 use crate::compare::{Difference, Edit};
+use crate::judge::Assessment;
 use crate::model::Action;
 use crate::model::{Kind, Rule};
 use crate::secrets::{Redacted, Secrets};
 use crate::source::Location;
-use sha2::{Digest, Sha256};
-use std::fmt::{Display, Write};
 
+/// One verdict, or one resource's flags of one rule, in words.
 pub struct Finding {
     pub address: String,
     pub deposed: Option<Box<str>>,
@@ -29,12 +29,14 @@ pub struct Finding {
     pub fingerprint: String,
 }
 
+/// The addresses of the resource that a finding follows, and of the first in that chain.
 #[derive(Clone)]
 pub struct Follows {
     pub leader: String,
     pub first: String,
 }
 
+/// A difference, redacted.
 pub struct Shown {
     pub path: String,
     /// How much of `path` is the attribute's name.
@@ -46,9 +48,11 @@ pub struct Shown {
     pub after: Redacted,
     /// `before` and `after` are two spellings of a key.
     pub is_spelling: bool,
+    pub is_cause: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// What a difference is said to do, in the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     ForcesReplacement,
     /// In an update, a flag or a real replacement.
@@ -58,12 +62,14 @@ pub enum Role {
     RidesOnReplacement,
 }
 
+/// A labelled paragraph, such as `origin` or `check`.
 #[derive(PartialEq)]
 pub struct Note {
     pub label: &'static str,
     pub text: String,
 }
 
+/// How to end a finding: sentences, and the lines to write where those are exact.
 pub struct Fix {
     pub text: String,
     pub code: Vec<String>,
@@ -73,11 +79,11 @@ pub struct Fix {
 }
 
 impl Finding {
-    pub fn new(address: &str, action: Action, kind: Kind, message: String) -> Self {
+    pub fn new(assessment: &Assessment, kind: Kind, message: String) -> Self {
         Self {
-            address: address.to_owned(),
-            deposed: None,
-            action,
+            address: assessment.change.address.to_string(),
+            deposed: assessment.change.deposed.clone(),
+            action: assessment.action,
             kind,
             message,
             differences: Vec::new(),
@@ -102,49 +108,6 @@ impl Finding {
             self.notes.push(note);
         }
     }
-
-    /// Waivers keep fingerprints, so this takes in no wording, no location and nothing that is hidden.
-    pub fn take_fingerprint(&mut self, more: &[&str]) {
-        let mut hash = Fingerprint::default();
-        hash.add(&self.address)
-            .add(self.deposed.as_deref().unwrap_or_default())
-            .add(self.kind.name())
-            .add(format_args!("{:?}", self.action));
-        more.iter().fold(&mut hash, Fingerprint::add);
-        let counts =
-            |difference: &&Shown| difference.kind != Kind::Spurious || self.kind == Kind::Perpetual;
-        let mut differences: Vec<_> = self.differences.iter().filter(counts).collect();
-        // The order in which they are shown can depend on the source.
-        differences.sort_by_key(|difference| &difference.path);
-        for difference in differences {
-            hash.add(&difference.path)
-                .add(&difference.before)
-                .add(&difference.after)
-                .add(difference.after.is_absent());
-        }
-        self.fingerprint = hash.finish();
-    }
-}
-
-#[derive(Default)]
-pub struct Fingerprint(String);
-
-impl Fingerprint {
-    pub fn add(&mut self, part: impl Display) -> &mut Self {
-        let _ = write!(self.0, "{part}\0");
-        self
-    }
-
-    pub fn finish(&self) -> String {
-        let digest = Sha256::digest(&self.0);
-        format!(
-            "{:016x}",
-            digest
-                .iter()
-                .take(8)
-                .fold(0, |number, byte| number << 8 | u64::from(*byte))
-        )
-    }
 }
 
 impl Shown {
@@ -159,6 +122,7 @@ impl Shown {
             after: secrets.redact(&difference.after),
             is_spelling: difference.rule.is_some() && matches!(difference.edit, Edit::Rename(_)),
             role,
+            is_cause: false,
         }
     }
 

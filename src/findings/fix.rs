@@ -1,11 +1,11 @@
 //! The smallest edit that ends some differences: a short diff where that can be exact, else only sentences.
 
-use super::finding::Fix;
+use super::{Fix, Subject};
 use crate::compare::{Difference, Edit};
+use crate::judge::{Move, reasons};
 use crate::model::path::Step;
 use crate::model::value::{Data, Value};
 use crate::prose::{code, distinct, first_few};
-use crate::resource::Resource;
 use crate::secrets::{Secrets, object_key};
 use foldhash::HashMap;
 
@@ -13,28 +13,50 @@ const MOST_EDITS: usize = 12;
 const LONGEST_LINE: usize = 800;
 
 pub fn build(
-    resource: &Resource,
+    subject: &Subject,
     sentences: impl IntoIterator<Item = &'static str>,
     differences: &[&Difference],
 ) -> Fix {
     let text = distinct(sentences).join(" ");
-    let text = resource.remote_module().map_or(text.clone(), |module| {
+    let text = subject.remote_module().map_or(text.clone(), |module| {
         format!("In the call to {}: {text}", code(module))
     });
     // A part of an edit would mislead, so one secret makes the whole fix prose.
     Fix {
-        code: diff(differences, resource.secrets()).unwrap_or_default(),
+        code: diff(differences, subject.secrets).unwrap_or_default(),
         ..Fix::sentence(text)
     }
 }
 
+pub fn moved(subject: &Subject, moved: Move) -> Fix {
+    let Move { from, to, shown_by } = moved;
+    if shown_by != subject.id {
+        return Fix::sentence(format!(
+            "The `moved` block from {} to {} covers this too.",
+            code(from),
+            code(to)
+        ));
+    }
+    let block = [
+        "moved {",
+        &format!("  from = {from}"),
+        &format!("  to   = {to}"),
+        "}",
+    ];
+    Fix {
+        code: block.map(str::to_owned).into(),
+        language: "hcl",
+        ..Fix::sentence(reasons::RENAMED.fix.to_owned())
+    }
+}
+
 /// Offers `ignore_changes` to those who can write it.
-pub fn last_resort(resource: &Resource, differences: &[&Difference]) -> Option<String> {
+pub fn last_resort(subject: &Subject, differences: &[&Difference]) -> Option<String> {
     let attributes = distinct(differences.iter().map(|difference| ignorable(difference)));
-    if attributes.is_empty() || resource.remote_module().is_some() {
+    if attributes.is_empty() || subject.remote_module().is_some() {
         return None;
     }
-    let place = if resource.address.modules.is_empty() {
+    let place = if subject.address.modules.is_empty() {
         ""
     } else {
         " inside the module, if it is yours,"

@@ -1,0 +1,95 @@
+//! Assessments to findings: the only place that words, redacts and fingerprints.
+
+mod finding;
+mod fingerprint;
+mod fix;
+mod flags;
+mod origins;
+mod verdict;
+
+pub use finding::{Finding, Fix, Role, Shown};
+pub use fingerprint::Fingerprint;
+
+use crate::judge::{Assessment, ChangeId};
+use crate::model::address::Address;
+use crate::model::path::Path;
+use crate::resource::Context;
+use crate::secrets::Secrets;
+use crate::source::Location;
+
+/// Below this many assessments, threads cost more than they save.
+const ENOUGH_FOR_THREADS: usize = 128;
+
+/// How many of the differences a finding lists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Those that may have an effect, or need an edit.
+    Brief,
+    Verbose,
+}
+
+/// One finding for each verdict, one for each rule that raised flags, and one for all that is perpetual.
+pub fn word(context: &Context, assessments: &[Assessment], detail: Detail) -> Vec<Finding> {
+    let has_finding =
+        |id: &ChangeId| assessments[*id].verdict.is_some() || !assessments[*id].flags.is_empty();
+    let due: Vec<ChangeId> = (0..assessments.len()).filter(has_finding).collect();
+    let mut findings = crate::parallel::map(&due, ENOUGH_FOR_THREADS, |id| {
+        let assessment = &assessments[*id];
+        let subject = Subject {
+            context,
+            all: assessments,
+            id: *id,
+            assessment,
+            address: Address::parse(&assessment.change.address),
+            secrets: context.secrets(&assessment.secrets),
+        };
+        let verdict = assessment.verdict.as_ref();
+        let mut findings = Vec::from_iter(verdict.map(|it| verdict::word(&subject, it, detail)));
+        findings.extend(flags::word(&subject));
+        findings
+    });
+    for (at, id) in due.iter().enumerate() {
+        let follows = assessments[*id]
+            .verdict
+            .as_ref()
+            .and_then(|verdict| verdict.follows);
+        if let Some(first) = follows.and_then(|follows| due.binary_search(&follows.first).ok()) {
+            findings[at][0].fingerprint = fingerprint::of_follower(
+                &findings[at][0].fingerprint,
+                &findings[first][0].fingerprint,
+            );
+        }
+    }
+    findings.into_iter().flatten().collect()
+}
+
+/// The assessment that is being worded, and what is around it.
+struct Subject<'a> {
+    context: &'a Context<'a>,
+    all: &'a [Assessment<'a>],
+    id: ChangeId,
+    assessment: &'a Assessment<'a>,
+    address: Address<'a>,
+    secrets: Secrets<'a>,
+}
+
+impl Subject<'_> {
+    fn address_of(&self, id: ChangeId) -> &str {
+        &self.all[id].change.address
+    }
+
+    fn locate(&self, address: &Address, path: Option<&Path>) -> Option<Location> {
+        let names: Vec<_> = path.into_iter().flat_map(Path::names).collect();
+        self.context.source.locate(address, &names)
+    }
+
+    /// The outermost module around the resource whose source the user cannot edit.
+    fn remote_module(&self) -> Option<&str> {
+        let configuration = self.context.plan.configuration.as_ref()?;
+        let calls = configuration.calls(&self.address.module_names());
+        Some(
+            self.address
+                .module_at(calls.iter().position(|call| !call.is_local())? + 1),
+        )
+    }
+}

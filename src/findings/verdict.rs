@@ -1,0 +1,230 @@
+//! A verdict as a finding: its message, differences, notes and fix.
+
+use super::finding::Follows;
+use super::{Detail, Finding, Fix, Role, Shown, Subject, fingerprint, fix, origins};
+use crate::compare::Difference;
+use crate::compare::general::{KEY_IGNORED, KNOWN_AFTER_APPLY, NOT_VISIBLE};
+use crate::judge::{self, Verdict, Weighed, reasons};
+use crate::model::address::Address;
+use crate::model::path::Step;
+use crate::model::{Action, Kind, Rule};
+use crate::prose::{code, first_few};
+use foldhash::HashSet;
+use itertools::Itertools;
+
+pub fn word(subject: &Subject, verdict: &Verdict, detail: Detail) -> Finding {
+    let mut finding = Finding::new(subject.assessment, verdict.kind, String::new());
+    finding.rules = verdict.rules.clone();
+    finding.is_explained = verdict.is_explained;
+    finding.is_teardown = verdict.is_teardown;
+    finding.follows = follows(subject, verdict);
+    show_differences(&mut finding, subject, verdict, detail);
+    finding.message = match verdict.kind {
+        Kind::Unjudged => unjudged(&finding, verdict),
+        _ => format!("{} {}", verdict.cost, judgement(subject, verdict))
+            .trim()
+            .to_owned(),
+    };
+
+    let written_at = verdict
+        .twin
+        .as_ref()
+        .map(|twin| Address::parse(twin.address));
+    let first = verdict
+        .causes()
+        .find(|cause| cause.kind() == verdict.kind)
+        .or(verdict.causes().next().filter(|_| verdict.reason.is_none()));
+    finding.location = subject.locate(
+        written_at.as_ref().unwrap_or(&subject.address),
+        first.map(|cause| &cause.path),
+    );
+
+    for origin in &verdict.origins {
+        finding.note("origin", origins::word(subject, origin));
+    }
+    for advice in &verdict.advice {
+        finding.note("note", advice);
+    }
+    let mendable = mendable(verdict);
+    let rules = verdict
+        .reason
+        .into_iter()
+        .chain(mendable.iter().filter_map(|cause| cause.rule));
+    let rules = rules.unique().collect_vec();
+    if verdict.kind == Kind::Unknown {
+        for doubt in rules.iter().filter(|rule| rule.kind == Kind::Unknown) {
+            finding.note("why", doubt.reason);
+            finding.note("leans", doubt.leans);
+            finding.note("check", doubt.check);
+        }
+    }
+    finding.fix = remedy(subject, verdict, &rules, &mendable);
+    finding.fingerprint = fingerprint::of_verdict(&finding, subject.assessment, verdict);
+    finding
+}
+
+fn follows(subject: &Subject, verdict: &Verdict) -> Option<Follows> {
+    let shown_by = verdict
+        .twin
+        .as_ref()
+        .and_then(|twin| twin.moved)
+        .map(|moved| moved.shown_by);
+    let shares_move = shown_by
+        .filter(|first| *first != subject.id)
+        .map(|first| (first, first));
+    let (leader, first) = verdict
+        .follows
+        .map(|it| (it.leader, it.first))
+        .or(shares_move)?;
+    Some(Follows {
+        leader: subject.address_of(leader).to_owned(),
+        first: subject.address_of(first).to_owned(),
+    })
+}
+
+fn unjudged(finding: &Finding, verdict: &Verdict) -> String {
+    match verdict.reason {
+        Some(reason) => reason.summary.to_owned(),
+        None if finding.differences.is_empty() => {
+            "It is replaced, and the plan does not say why.".to_owned()
+        }
+        None => format!(
+            "Replaced because of {}.",
+            first_few(finding.differences.iter().map(|shown| code(&shown.path)), 5)
+        ),
+    }
+}
+
+/// The sentence that follows the cost.
+fn judgement(subject: &Subject, verdict: &Verdict) -> String {
+    let leader = verdict.follows.map(|follows| &subject.all[follows.leader]);
+    match (&verdict.twin, leader) {
+        (Some(_), Some(leader)) if verdict.kind == Kind::Spurious => {
+            format!(
+                "Only its address changes, along with that of {}.",
+                code(&leader.change.address)
+            )
+        }
+        (Some(twin), _) => {
+            let likeness = match verdict.kind {
+                Kind::Spurious => "is created with the same settings: only the address changes",
+                Kind::Unknown => "is created, and may be the same under a new address",
+                _ => "is created under the same name, but differs",
+            };
+            format!("{} {likeness}.", code(twin.address))
+        }
+        (None, Some(leader)) => {
+            let fate = if leader.action == Action::Delete {
+                "renamed"
+            } else {
+                "replaced"
+            };
+            format!(
+                "Not your edit: it happens because {} is {fate}.",
+                code(&leader.change.address)
+            )
+        }
+        (None, None) => match (verdict.reason, verdict.kind) {
+            (Some(reason), _) => reason.summary,
+            (_, Kind::Spurious) if subject.assessment.action == Action::Update => {
+                "Nothing really changes."
+            }
+            (_, Kind::Spurious) => "Nothing that forces it really changes.",
+            (_, Kind::Unknown) => "The plan cannot show whether that is needed.",
+            _ => "",
+        }
+        .to_owned(),
+    }
+}
+
+/// Shows every difference that may have an effect, and the spurious ones that need an edit.
+fn show_differences(finding: &mut Finding, subject: &Subject, verdict: &Verdict, detail: Detail) {
+    let is_needed = matches!(verdict.kind, Kind::Real | Kind::Unjudged);
+    for Weighed { difference, role } in &verdict.differences {
+        let is_cause = *role == judge::Role::Cause;
+        let needs_edit = is_cause && !is_needed;
+        if difference.kind() == Kind::Spurious && !needs_edit && detail == Detail::Brief {
+            finding.hidden.extend(difference.rule);
+            continue;
+        }
+        let role = match role {
+            _ if difference.forces => Role::ForcesReplacement,
+            _ if is_needed => Role::Changes,
+            judge::Role::RidesInPlace => Role::RidesInPlace,
+            judge::Role::RidesOnReplacement => Role::RidesOnReplacement,
+            judge::Role::Cause | judge::Role::Idle => Role::Changes,
+        };
+        finding.differences.push(Shown {
+            is_cause,
+            ..Shown::new(difference, role, subject.secrets)
+        });
+    }
+    if detail == Detail::Verbose && verdict.twin.is_none() {
+        let noise = judge::noise(subject.context, subject.assessment);
+        let show = |noise: &Difference| Shown::new(noise, Role::Changes, subject.secrets);
+        finding.differences.extend(noise.iter().map(show));
+        finding
+            .differences
+            .sort_by(|a, b| a.attribute().cmp(b.attribute()));
+    }
+    finding.differences.sort_by_key(|shown| shown.role);
+}
+
+/// The causes that an edit of this resource could end, the doubtful ones first.
+fn mendable<'a>(verdict: &'a Verdict) -> Vec<&'a Difference> {
+    let parent = |cause: &'a Difference| {
+        cause
+            .path
+            .steps
+            .split_last()
+            .map_or(&[][..], |(_, parent)| parent)
+    };
+    let is_stray_key = |cause: &&Difference| cause.rule == Some(&KEY_IGNORED);
+    let misspelt: HashSet<&[Step]> = verdict.causes().filter(is_stray_key).map(parent).collect();
+    // Correcting a misspelt key also supplies the key that seems to be missing beside it.
+    let is_supplied =
+        |cause: &'a Difference| cause.after.is_absent() && misspelt.contains(parent(cause));
+    let is_inherited = |cause: &Difference| {
+        verdict.follows.is_some()
+            && [Some(&KNOWN_AFTER_APPLY), Some(&reasons::FOLLOWS)].contains(&cause.rule)
+    };
+    let causes = verdict
+        .causes()
+        .filter(|cause| !is_supplied(cause) && !is_inherited(cause));
+    causes
+        .sorted_by_key(|cause| cause.kind() == Kind::Spurious)
+        .collect()
+}
+
+fn remedy(
+    subject: &Subject,
+    verdict: &Verdict,
+    rules: &[&'static Rule],
+    mendable: &[&Difference],
+) -> Option<Fix> {
+    if let Some(twin) = &verdict.twin {
+        return twin.moved.map(|moved| fix::moved(subject, moved));
+    }
+    if matches!(verdict.kind, Kind::Real | Kind::Unjudged) {
+        return None;
+    }
+    if rules.is_empty() {
+        let leader = code(subject.address_of(verdict.follows?.leader));
+        return Some(Fix::sentence(format!(
+            "Nothing here: it ends when {leader} stays."
+        )));
+    }
+    let known = mendable
+        .iter()
+        .copied()
+        .filter(|cause| cause.rule != Some(&KNOWN_AFTER_APPLY))
+        .collect_vec();
+    let mut fix = fix::build(subject, rules.iter().map(|rule| rule.fix), &known);
+    let hides_a_fault = rules
+        .iter()
+        .any(|rule| [&NOT_VISIBLE, &KEY_IGNORED].contains(rule));
+    if subject.assessment.action == Action::Replace && verdict.reason.is_none() && !hides_a_fault {
+        fix.last_resort = fix::last_resort(subject, &known);
+    }
+    Some(fix)
+}

@@ -1,0 +1,76 @@
+//! The order of a report's entries.
+
+use super::Entry;
+use crate::model::Kind;
+use foldhash::HashMap;
+
+/// Lower is worse. What may really destroy running work comes before all else.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    passes: bool,
+    is_waived: bool,
+    spares_work: bool,
+    kind: Kind,
+}
+
+/// A resource with its followers and failing flags, which stay together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Family<'a> {
+    plan: (usize, usize),
+    head: &'a str,
+    is_passing_flag: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Order<'a> {
+    worst_in_family: Rank,
+    family: Family<'a>,
+    follows: bool,
+    address: &'a str,
+    is_flag: bool,
+    rank: Rank,
+}
+
+fn rank(entry: &Entry) -> Rank {
+    let finding = &entry.finding;
+    Rank {
+        passes: !entry.fails(),
+        is_waived: entry.waiver().is_some(),
+        spares_work: !finding.is_teardown || finding.kind == Kind::Spurious,
+        kind: finding.kind,
+    }
+}
+
+fn family(entry: &Entry) -> Family<'_> {
+    let finding = &entry.finding;
+    Family {
+        plan: entry.plan.number,
+        head: finding
+            .follows
+            .as_ref()
+            .map_or(&finding.address, |follows| &follows.first),
+        is_passing_flag: !finding.kind.is_verdict() && !entry.fails(),
+    }
+}
+
+pub fn sort(entries: &mut Vec<Entry>) {
+    let mut worst = HashMap::<Family, Rank>::default();
+    for entry in entries.iter() {
+        let so_far = worst.entry(family(entry)).or_insert(rank(entry));
+        *so_far = rank(entry).min(*so_far);
+    }
+    let mut positions: Vec<usize> = (0..entries.len()).collect();
+    positions.sort_by_cached_key(|at| {
+        let entry = &entries[*at];
+        Order {
+            worst_in_family: worst[&family(entry)],
+            family: family(entry),
+            follows: entry.finding.follows.is_some(),
+            address: &entry.finding.address,
+            is_flag: !entry.finding.kind.is_verdict(),
+            rank: rank(entry),
+        }
+    });
+    let mut unsorted: Vec<_> = entries.drain(..).map(Some).collect();
+    entries.extend(positions.into_iter().filter_map(|at| unsorted[at].take()));
+}
