@@ -11,6 +11,8 @@ pub struct Value {
     pub data: Data,
     /// Set on every node of a secret subtree.
     pub secret: bool,
+    /// Only a name or a command tells that it is secret, and Terraform does not.
+    pub is_guess: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,7 @@ impl Value {
         Self {
             data,
             secret: false,
+            is_guess: false,
         }
     }
 
@@ -69,6 +72,7 @@ impl Value {
         Self {
             data: Data::Phrase(phrase.into()),
             secret: self.holds_secret(),
+            is_guess: false,
         }
     }
 
@@ -221,7 +225,7 @@ impl Value {
     }
 
     pub fn mark_secret(&mut self) {
-        self.secret = true;
+        (self.secret, self.is_guess) = (true, false);
         self.for_each_child(Value::mark_secret);
     }
 }

@@ -1,171 +1,158 @@
-//! Secrets inside a longer string: `name=value`, `--name value`, `"name": "value"` and passwords in URLs.
+//! Finds the secrets inside a longer text, by the table in `patterns.rs` and by their looks.
 
-use super::Names;
-use super::arguments::Command;
+use super::names::Telling;
+use super::patterns::{Cue, PATTERNS, Pattern, Reach, SHORTHANDS};
+use super::{Names, extent, looks};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::bytes::{Captures, Regex, RegexBuilder};
 use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
 
 const HIDDEN: &str = "(sensitive)";
-/// Starts of tokens whose issuers make them recognisable.
-const TOKEN_STARTS: &[&str] = &[
-    "AKIA",
-    "ASIA",
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-    "sk_live_",
-    "eyJ",
-];
-const SHORTEST_TOKEN: usize = 20;
+/// No issuer's token is shorter, so a shorter single word needs no search.
+const SHORTEST_TOKEN: usize = 16;
 
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+/// Every pattern's cue words, and for each the number of its pattern.
+static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+    let (mut words, mut owners) = (Vec::<&str>::new(), Vec::new());
+    for (number, pattern) in PATTERNS.iter().enumerate() {
+        if let Cue::Text(cues) | Cue::Program(cues) = pattern.cue {
+            words.extend(cues);
+            owners.resize(words.len(), number);
+        }
+    }
+    let automaton = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+        .dense_depth(1)
+        .prefilter(false)
+        .build(words);
+    (automaton.expect("there are few cues"), owners)
+});
+
+fn compiled(number: usize) -> &'static Regex {
+    static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; _];
+    COMPILED[number].get_or_init(|| {
+        let Pattern { name, regex, .. } = PATTERNS[number];
+        let expand = |regex: String, (short, long): &(&str, &str)| regex.replace(short, long);
+        RegexBuilder::new(&SHORTHANDS.iter().fold(regex.to_owned(), expand))
+            .unicode(false)
+            .build()
+            .unwrap_or_else(|error| panic!("the pattern `{name}` is wrong: {error}"))
+    })
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
 /// The text with its secret parts hidden, if it has any.
 pub fn hide(text: &str, names: &Names) -> Option<String> {
-    if text.contains("PRIVATE KEY-----") {
-        return Some(HIDDEN.to_owned());
+    if text.len() < SHORTEST_TOKEN && text.chars().all(is_in_name) {
+        return None;
     }
-    let command = Command::new(names, |part| text.contains(part));
-    let (mut shown, mut copied, mut at) = (String::new(), 0, 0);
-    while let Some(skipped) = text[at..].bytes().position(is_name_byte) {
-        let start = at + skipped;
-        at = start
-            + text[start..]
-                .bytes()
-                .take_while(|byte| is_name_byte(*byte))
-                .count();
-        if let Some(secret) =
-            secret_at(text, start..at, &command).filter(|secret| !secret.is_empty())
-        {
+    let mut secrets = by_pattern(text, names);
+    secrets.extend(looks::random_parts(text));
+    secrets.sort_by_key(|secret| secret.start);
+    let (mut shown, mut copied) = (String::new(), 0);
+    for secret in secrets {
+        if secret.start > copied || shown.is_empty() {
             shown.extend([&text[copied..secret.start], HIDDEN]);
-            (copied, at) = (secret.end, secret.end);
         }
+        copied = copied.max(secret.end);
     }
     (copied > 0).then(|| shown + &text[copied..])
 }
 
-/// The secret that the word at `word` is, or introduces.
-fn secret_at(text: &str, word: Range<usize>, command: &Command) -> Option<Range<usize>> {
-    let name = &text[word.clone()];
-    if name.len() >= SHORTEST_TOKEN && TOKEN_STARTS.iter().any(|start| name.starts_with(start)) {
-        return Some(word);
-    }
-    if let Some(offset) = command.attached_secret(&text[word.start..]) {
-        let start = word.start + offset;
-        return Some(start..start + value_length(&text[start..], false));
-    }
-    in_address(text, word.clone()).or_else(|| after_name(text, word, command))
-}
-
-/// The password in a URL or a database's address, or the path of a Slack webhook.
-fn in_address(text: &str, word: Range<usize>) -> Option<Range<usize>> {
-    let (earlier, name, rest) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
-    // A password may hold `/` and `@`, so it runs to the last `@` before the next address.
-    let login = |start: usize, next: &str| {
-        let address = text[start..]
-            .split(next)
-            .next()?
-            .split(char::is_whitespace)
-            .next()?;
-        address.rfind('@').map(|end| start..start + end)
-    };
-    if rest.starts_with("://") {
-        let login = login(word.end + 3, "://")?;
-        let named = &text[login.clone()];
-        let user = named
-            .find([':', '/'])
-            .map_or(Some(0), |at| named[at..].starts_with(':').then_some(at + 1))?;
-        Some(login.start + user..login.end)
-    } else if rest.starts_with('/')
-        && ["oracle:thin:", "oracle:oci:"]
-            .iter()
-            .any(|driver| earlier.ends_with(driver))
-    {
-        login(word.end + 1, "oracle:")
-    } else if rest.starts_with('/') && name == "hooks.slack.com" {
-        Some(word.end + 1..word.end + value_length(rest, false))
-    } else if rest.starts_with(':') && earlier == "//" {
-        login(word.end + 1, "://")
-    } else if rest.starts_with(':') && earlier.is_empty() {
-        rest.rfind("@tcp(").map(|end| word.end + 1..word.end + end) // Go's MySQL driver
-    } else {
-        None
-    }
-}
-
-/// The value that follows a telling name.
-fn after_name(text: &str, word: Range<usize>, command: &Command) -> Option<Range<usize>> {
-    let (earlier, name, rest) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
-    let unquoted = rest.trim_start_matches(['\\', '"', '\'']);
-    let separated = unquoted.trim_start();
-    let (is_quoted, is_spaced) = (
-        unquoted.len() < rest.len(),
-        separated.len() < unquoted.len(),
-    );
-    let opens_text = earlier.is_empty() || earlier.ends_with(['"', '\'']);
-    let (value, to_line_end, tells) = if let Some(value) = separated.strip_prefix('=') {
-        (
-            value,
-            earlier.is_empty() || is_spaced,
-            command.names.is_telling(name),
-        )
-    } else if let Some(value) = separated
-        .strip_prefix(':')
-        .filter(|value| is_quoted || value.starts_with(' ') || opens_text)
-    {
-        (value, true, command.names.is_telling(name))
-    } else if earlier.ends_with(['$', '/']) {
-        return None;
-    } else if is_spaced {
-        (
-            separated,
-            false,
-            name.eq_ignore_ascii_case("bearer") || command.precedes_secret(name),
-        )
-    } else {
-        (
-            separated.strip_prefix(',').filter(|_| is_quoted)?,
-            false,
-            command.precedes_secret(name),
-        )
-    };
-    // A backslash at the end of a line continues the command.
-    let value = value.trim_start();
-    let value = value
-        .strip_prefix('\\')
-        .filter(|next| next.starts_with(['\r', '\n']))
-        .map_or(value, str::trim_start);
-    let start = text.len() - value.len();
-    tells.then(|| start..start + value_length(value, to_line_end))
-}
-
-/// A value runs to the first space, or line end, that is outside quotes and not escaped.
-fn value_length(value: &str, to_line_end: bool) -> usize {
-    let (mut quote, mut escaped) = (None, false);
-    let to_line_end = to_line_end && !value.starts_with(['"', '\'']);
-    let ends = |c: char| {
-        let ends = quote.is_none()
-            && !escaped
-            && if to_line_end {
-                c == '\n'
-            } else {
-                c.is_whitespace()
-            };
-        if matches!(c, '"' | '\'')
-            && (!escaped || quote.is_none())
-            && quote.is_none_or(|open| open == c)
-        {
-            quote = quote.xor(Some(c));
+/// Where the table's patterns find secrets, in no order. The places may overlap.
+pub fn by_pattern(text: &str, names: &Names) -> Vec<Range<usize>> {
+    let mut secrets = Vec::new();
+    let has_telling_name = text
+        .split(|c| !is_in_name(c))
+        .any(|name| name.len() < text.len() && names.telling(name) != Telling::No);
+    if has_telling_name {
+        for (number, pattern) in PATTERNS.iter().enumerate() {
+            if matches!(pattern.cue, Cue::TellingName) {
+                search(number, text, 0..text.len(), names, &mut secrets);
+            }
         }
-        escaped = c == '\\' && !escaped;
-        ends
+    }
+    let (automaton, owners) = &*CUES;
+    let mut searched_to = [0; PATTERNS.len()];
+    for cue in automaton.find_overlapping_iter(text) {
+        let (number, start) = (owners[cue.pattern()], cue.start());
+        let is_alphanumeric = |at: usize| text.as_bytes()[at].is_ascii_alphanumeric();
+        let is_inside_word = start > 0 && is_alphanumeric(start - 1) && is_alphanumeric(start);
+        if is_inside_word || start < searched_to[number] {
+            continue;
+        }
+        let part = match PATTERNS[number].cue {
+            Cue::Program(_) => start..start + extent::of_command(&text[start..]),
+            _ => 0..text.len(),
+        };
+        searched_to[number] = part.end;
+        // A program's name by itself has no arguments.
+        if matches!(PATTERNS[number].cue, Cue::Text(_)) || text[part.clone()].contains(' ') {
+            search(number, text, part, names, &mut secrets);
+        }
+    }
+    secrets
+}
+
+fn search(
+    number: usize,
+    text: &str,
+    part: Range<usize>,
+    names: &Names,
+    secrets: &mut Vec<Range<usize>>,
+) {
+    let (pattern, regex) = (&PATTERNS[number], compiled(number));
+    let (offset, haystack) = (part.start, &text[part]);
+    let mut at = 0;
+    while let Some(found) = regex.captures_at(haystack.as_bytes(), at) {
+        let whole = found.get_match();
+        // The space that ends one match may begin the next.
+        at = (whole.end() - 1).max(whole.start() + 1);
+        if let Some((secret, telling)) = candidate(pattern, &found, haystack, names) {
+            let value = haystack[secret.clone()].trim_end_matches([',', ';']);
+            let value = value.trim_matches(['"', '\'', '\\']);
+            if !value.is_empty() && telling.hides(value) {
+                secrets.push(offset + secret.start..offset + secret.end);
+            }
+            // A plain value may hold another name, but going back into a long one would take quadratic time.
+            if secret.len() > 256 || telling.hides(value) {
+                at = at.max(secret.end.saturating_sub(1));
+            }
+        }
+    }
+}
+
+/// The value that a match points at, and how sure it is that it is a secret.
+fn candidate(
+    pattern: &Pattern,
+    found: &Captures,
+    text: &str,
+    names: &Names,
+) -> Option<(Range<usize>, Telling)> {
+    let name = found.name("name").or(found.name("name2"));
+    let telling = match name.map(|name| names.telling(&text[name.range()])) {
+        Some(Telling::No) => return None,
+        Some(Telling::Always) => Telling::Always,
+        Some(telling) => telling.min(pattern.telling),
+        None => pattern.telling,
     };
-    value.find(ends).unwrap_or(value.len())
+    let whole = found.get_match();
+    let start = found
+        .name("start")
+        .map_or(whole.end(), |start| start.start());
+    let secret = match pattern.reach {
+        Reach::Group => found.name("secret")?.range(),
+        Reach::Word => extent::of_word(text, start),
+        Reach::Line => extent::of_line(text, start),
+        Reach::Assigned => extent::of_assigned(text, whole.start(), start),
+    };
+    let secret = text.floor_char_boundary(secret.start)..text.ceil_char_boundary(secret.end);
+    Some((secret, telling))
 }
 
 #[cfg(test)]
@@ -173,15 +160,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_pattern_compiles() {
+        for (number, pattern) in PATTERNS.iter().enumerate() {
+            let has_group = compiled(number)
+                .capture_names()
+                .any(|name| name == Some("secret"));
+            assert_eq!(has_group, pattern.reach == Reach::Group, "{}", pattern.name);
+        }
+    }
+
+    #[test]
     fn hides_the_value_and_keeps_the_rest() {
         for (text, shown) in [
             ("spark.db.password=a b&c", "spark.db.password=*"),
             ("run --password x --memory 4", "run --password * --memory 4"),
             ("run --api-key='x y' -v", "run --api-key=* -v"),
-            (
-                "run -Ddb.password=\"x \\\" y\" -v",
-                "run -Ddb.password=* -v",
-            ),
+            (r#"run -Ddb.password="x \" y" -v"#, "run -Ddb.password=* -v"),
             (
                 "jdbc:mysql://h/db?user=u&password=x",
                 "jdbc:mysql://h/db?user=u&password=*",
@@ -196,11 +190,16 @@ mod tests {
                 "curl -H 'Authorization: *",
             ),
             (
-                "cfg {\"token\": \"x y\", \"n\": 1}",
-                "cfg {\"token\": * \"n\": 1}",
+                r#"cfg {"token": "x y", "n": 1}"#,
+                r#"cfg {"token": * "n": 1}"#,
             ),
             ("a\npassword = x y\nb", "a\npassword = *\nb"),
-            ("[\"--token\", \"x\"]", "[\"--token\", *"),
+            (
+                "a:\n  token: |\n    x\n    y\n  b: 1",
+                "a:\n  token: *\n  b: 1",
+            ),
+            ("token = <<-END\nx\n  END\nb", "token = *\nb"),
+            (r#"["--token", "x"]"#, r#"["--token", *"#),
             (
                 "jdbc:oracle:thin:scott/t@ger@//db:1521/a",
                 "jdbc:oracle:thin:scott/*@//db:1521/a",
@@ -216,7 +215,10 @@ mod tests {
                 "curl --user=admin:x --user-agent a",
                 "curl --user=* --user-agent a",
             ),
-            ("mysql -uroot -p'x y' db", "mysql -uroot -p* db"),
+            (
+                "mysql -uroot -p'x y' db && mkdir -p a",
+                "mysql -uroot -p* db && mkdir -p a",
+            ),
             ("docker login -u a -p x host", "docker login -u a -p * host"),
             (
                 "aws configure set aws_secret_access_key x && run",
@@ -228,7 +230,12 @@ mod tests {
             ),
             ("curl -H \"X-Api-Key:x\"", "curl -H \"X-Api-Key:*"),
             ("run --token \\\n  x -v", "run --token \\\n  * -v"),
+            ("run --token é€ -v", "run --token * -v"),
             ("id AKIAABCDEFGHIJKLMNOP end", "id * end"),
+            (
+                "<a><password>x y</password></a>",
+                "<a><password>*</password></a>",
+            ),
             ("-----BEGIN RSA PRIVATE KEY-----\nabc", "*"),
         ] {
             assert_eq!(
@@ -236,26 +243,6 @@ mod tests {
                 Some(shown.replace('*', HIDDEN)),
                 "{text}"
             );
-        }
-    }
-
-    #[test]
-    fn leaves_harmless_text() {
-        for text in [
-            "--max-tokens 5",
-            "arn:aws:secretsmanager:us-east-1:1:secret:db",
-            "s3://b/a@b",
-            "repo/app@sha256:ab",
-            "é=ü --password",
-            "app:1.2@sha256:ab",
-            "jdbc:oracle:thin:@//db:1521/a",
-            "mkdir -p /data && docker run -u 1000:1000 -p 80:80 app",
-            "python rotate_password.py 5",
-            "echo $DB_PASSWORD | run",
-            "cat /run/db_password /etc/hosts",
-            "--partition_key day",
-        ] {
-            assert_eq!(hide(text, &Names::default()), None, "{text}");
         }
     }
 }

@@ -1,87 +1,183 @@
-//! Marks the secrets that Terraform does not: values under telling names.
+//! Marks a change's secrets: those that Terraform marks, their copies, and the values that a name or a command tells of.
 
-use super::arguments::Command;
-use super::{Names, Secrets};
-use crate::model::value::{Data, Value};
+use super::names::Telling;
+use super::{Names, Secrets, inline};
+use crate::model::value::{Data, Str, Value};
 
+/// Attributes that a provider copies without their marks, and where to.
+const COPIES: &[(&str, &str)] = &[
+    ("tags", "tags_all"),
+    ("input", "output"),
+    ("labels", "effective_labels"),
+    ("labels", "terraform_labels"),
+    ("annotations", "effective_annotations"),
+];
 /// API fields that hold pointers to secrets, which a reviewer needs to see.
-const POINTERS: &str = "secrets secret secretOptions repositoryCredentials credentialSpecs imagePullSecrets image_pull_secret \
-    authorizationConfig authorization_config AuthorizationConfiguration";
+const POINTERS: &[&str] = &[
+    "secrets",
+    "secret",
+    "secretOptions",
+    "repositoryCredentials",
+    "credentialSpecs",
+    "imagePullSecrets",
+    "image_pull_secret",
+    "authorizationConfig",
+    "authorization_config",
+    "AuthorizationConfiguration",
+];
+/// Fields that name the value beside them.
+const LABELS: &[&str] = &[
+    "name",
+    "key",
+    "ParameterKey",
+    "parameter_name",
+    "header_name",
+];
 
 impl Secrets<'_> {
     /// Marks both sides of a change. `masks` are its `before_sensitive` and `after_sensitive`.
     pub fn mark(self, before: &mut Value, after: &mut Value, masks: &[Value; 2]) {
-        for side in [before, after] {
-            // A value that either side marks is hidden on both.
-            masks.iter().for_each(|mask| side.apply_sensitive(mask));
-            // The provider copies `tags` without their marks.
-            if side.get("tags").holds_secret() {
-                side.apply_sensitive(&Value::object(vec![("tags_all".into(), true.into())]));
-            }
+        for side in [&mut *before, &mut *after] {
             mark_telling(side, self.names);
+            // A value that either side marks is hidden on both.
+            for mask in masks.iter().filter(|mask| !mask.is_unset()) {
+                side.apply_sensitive(mask);
+                for (original, copy) in COPIES {
+                    if mask.get(original).holds(&Value::is_true) {
+                        side.apply_sensitive(&Value::object(vec![((*copy).into(), true.into())]));
+                    }
+                }
+            }
+        }
+        if !self.known.iter().all(|known| known.is_empty()) {
+            self.mark_predecessors(before, after);
+        }
+    }
+
+    /// What a sensitive variable replaces was that variable's old value, as in a default tag, which has no mark.
+    fn mark_predecessors(self, before: &mut Value, after: &Value) {
+        match &mut before.data {
+            Data::Object(entries) => {
+                for (key, old) in entries {
+                    self.mark_predecessors(old, after.get(key));
+                }
+            }
+            Data::List(items) if items.len() == after.items().len() => {
+                for (old, new) in items.iter_mut().zip(after.items()) {
+                    self.mark_predecessors(old, new);
+                }
+            }
+            Data::Text(old) | Data::Number(old)
+                if after
+                    .scalar()
+                    .is_some_and(|new| new != *old && self.is_copy(new)) =>
+            {
+                before.mark_secret();
+            }
+            _ => {}
         }
     }
 }
 
+/// Marks the values that a name or a command tells of.
 pub fn mark_telling(value: &mut Value, names: &Names) {
     match &mut value.data {
-        Data::Object(entries) => {
-            // `{name = "DB_PASSWORD", value = …}`, in which `value` may be misspelt.
-            let names_a_secret = entries.iter().any(|(key, name)| {
-                is_label(key) && name.as_str().is_some_and(|name| names.is_telling(name))
-            });
-            for (key, inner) in entries.iter_mut().filter(|entry| !entry.1.is_zero()) {
-                let points = || {
-                    inner.scalar().is_none()
-                        && POINTERS
-                            .split(' ')
-                            .any(|name| name.eq_ignore_ascii_case(key))
-                };
-                if (names_a_secret && is_value(key, inner))
-                    || (!inner.is_true() && names.is_telling(key) && !points())
-                {
-                    inner.mark_secret();
-                } else {
-                    mark_telling(inner, names);
-                }
-            }
-        }
+        Data::Object(entries) => mark_entries(entries, names),
         Data::List(items) => {
-            let command = Command::new(names, |part| {
-                items
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .any(|text| text.contains(part))
-            });
-            let mut follows_name = false;
-            for item in items {
-                let text = item.as_str().unwrap_or_default();
-                if std::mem::replace(&mut follows_name, command.precedes_secret(text))
-                    || command.attached_secret(text).is_some()
-                {
-                    item.mark_secret();
-                } else {
-                    mark_telling(item, names);
-                }
-            }
+            mark_arguments(items, names);
+            items.iter_mut().for_each(|item| mark_telling(item, names));
         }
         Data::Document(document) => mark_telling(&mut document.root, names),
         _ => {}
     }
 }
 
-fn is_label(key: &str) -> bool {
-    key.eq_ignore_ascii_case("name") || key.eq_ignore_ascii_case("key")
+fn guess(value: &mut Value) {
+    value.is_guess |= !value.secret;
+    value.secret = true;
+    value.for_each_child(guess);
 }
 
-/// `valueFrom` should hold an ARN, but people do paste the secret itself there.
-fn is_value(key: &str, value: &Value) -> bool {
-    let is_pointer = key.eq_ignore_ascii_case("valueFrom")
-        && value
-            .as_str()
-            .is_some_and(|text| text.starts_with("arn:") || text.starts_with('/'));
-    key.trim_start().starts_with(['v', 'V'])
-        && !key.starts_with("vol")
-        && !is_pointer
-        && value.scalar().is_some()
+fn mark_entries(entries: &mut [(Str, Value)], names: &Names) {
+    // `{name = "DB_PASSWORD", value = …}`
+    let mut labelled = Telling::No;
+    if entries.iter().any(|(key, _)| is_value(key)) {
+        for (key, label) in entries.iter() {
+            if let Some(label) = label.as_str().filter(|_| is_one_of(LABELS, key)) {
+                labelled = labelled.max(names.telling(label));
+            }
+        }
+    }
+    for (key, inner) in entries {
+        if inner.is_zero() || matches!(inner.data, Data::Null | Data::Unknown | Data::Bool(_)) {
+            continue;
+        }
+        let telling = names.telling(key);
+        let is_secret = match inner.scalar() {
+            // `valueFrom` should point at a secret, but people do paste the secret itself there.
+            Some(text) if key.eq_ignore_ascii_case("valueFrom") && text.starts_with(['/', 'a']) => {
+                !text.starts_with('/') && !text.starts_with("arn:") && labelled.hides(text)
+            }
+            Some(text) if labelled != Telling::No && is_value(key) => labelled.hides(text),
+            Some(_) if labelled != Telling::No && is_one_of(LABELS, key) => false,
+            Some(text) => telling.hides(text),
+            None if telling == Telling::Maybe => inner
+                .items()
+                .iter()
+                .filter_map(Value::as_str)
+                .any(|text| telling.hides(text)),
+            None => telling != Telling::No && !is_one_of(POINTERS, key),
+        };
+        if is_secret {
+            guess(inner);
+        } else {
+            mark_telling(inner, names);
+        }
+    }
+}
+
+fn is_one_of(fields: &[&str], key: &str) -> bool {
+    fields.iter().any(|field| field.eq_ignore_ascii_case(key))
+}
+
+/// `value` may be misspelt.
+fn is_value(key: &str) -> bool {
+    let key = key.trim_ascii_start();
+    (key.starts_with(['v', 'V']) && !key.starts_with("vol") && !key.starts_with("version"))
+        || key.ends_with("alue")
+}
+
+/// A list of arguments hides what the same command line would. What an argument tells by itself is hidden inside it later.
+fn mark_arguments(items: &mut [Value], names: &Names) {
+    if items.len() < 2 || !items.iter().all(|item| item.scalar().is_some()) {
+        return;
+    }
+    let (mut line, mut starts) = (String::new(), Vec::with_capacity(items.len()));
+    for argument in items.iter().filter_map(Value::scalar) {
+        starts.push(line.len());
+        let as_one_word = |c: char| {
+            if c.is_whitespace() || matches!(c, '"' | '\'' | '\\' | ';') {
+                '\u{1}'
+            } else {
+                c
+            }
+        };
+        line.extend(argument.chars().map(as_one_word));
+        line.push(' ');
+    }
+    let mut secrets = inline::by_pattern(line.trim_end(), names);
+    let argument_at = |place: usize| starts.partition_point(|start| *start <= place) - 1;
+    secrets.sort_by_key(|secret| secret.start);
+    secrets.dedup_by_key(|secret| argument_at(secret.start));
+    for secret in secrets {
+        let at = argument_at(secret.start);
+        let is_whole = starts[at] == secret.start;
+        if is_whole
+            || items[at]
+                .scalar()
+                .is_some_and(|text| inline::by_pattern(text, names).is_empty())
+        {
+            guess(&mut items[at]);
+        }
+    }
 }

@@ -1,104 +1,29 @@
 //! Secrets are compared and never shown. Everything from a plan's values passes through [`Secrets`] on its way to a finding.
 
-mod arguments;
+mod extent;
 mod inline;
+mod known;
+mod looks;
 mod marks;
 mod names;
 mod paths;
+mod patterns;
 mod redacted;
+mod vocabulary;
 
+pub use known::Known;
 pub use marks::mark_telling;
 pub use names::Names;
 pub use redacted::{Redacted, object_key, quoted};
 
-use crate::model::value::{Data, Str, Value};
+use crate::model::value::{Data, Value};
 use crate::model::{Piece, Sentence};
 use crate::prose;
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use foldhash::HashSet;
 
 const SENSITIVE: &str = "(sensitive value)";
 const KNOWN_AFTER_APPLY: &str = "(known after apply)";
-/// Shorter secrets turn up inside other text by chance, so only their exact copies are hidden.
-const SHORTEST_INSIDE_TEXT: usize = 4;
-/// Longer than `false`, which is what many a telling name holds.
-const SHORTEST_IN_DOCUMENT: usize = 6;
-/// Most strings in a marked document are not the secret, and the short ones are common words.
-const SHORTEST_IN_MARKED_DOCUMENT: usize = 8;
-/// This much of a secret is enough to recognise it.
-const LONGEST_PATTERN: usize = 128;
 
-/// The text of known secrets, for finding their unmarked copies.
-#[derive(Default)]
-pub struct Known {
-    short: HashSet<Str>,
-    patterns: Option<AhoCorasick>,
-}
-
-impl Known {
-    pub fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut texts = Vec::new();
-        values
-            .into_iter()
-            .for_each(|value| collect(value, 1, &mut texts));
-        let (short, long): (Vec<&str>, Vec<&str>) = texts
-            .into_iter()
-            .partition(|text| text.len() < SHORTEST_INSIDE_TEXT);
-        let starts = long
-            .iter()
-            .map(|text| &text[..text.floor_char_boundary(LONGEST_PATTERN)]);
-        let build = || {
-            let mut builder = AhoCorasick::builder();
-            builder
-                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-                .dense_depth(1)
-                .prefilter(false);
-            builder
-                .build(starts)
-                .expect("a plan within the size limit has too few patterns to overflow")
-        };
-        Self {
-            short: short.into_iter().map(Str::from).collect(),
-            patterns: (!long.is_empty()).then(build),
-        }
-    }
-
-    fn is_in(&self, text: &str) -> bool {
-        self.short.contains(text)
-            || self
-                .patterns
-                .as_ref()
-                .is_some_and(|patterns| patterns.is_match(text))
-    }
-}
-
-fn collect<'a>(value: &'a Value, shortest: usize, texts: &mut Vec<&'a str>) {
-    if let Some(root) = value.document() {
-        return collect(
-            root,
-            if value.secret {
-                SHORTEST_IN_MARKED_DOCUMENT
-            } else {
-                SHORTEST_IN_DOCUMENT
-            },
-            texts,
-        );
-    }
-    let shortest_here = if value.as_str().is_some() {
-        shortest
-    } else {
-        SHORTEST_IN_DOCUMENT
-    };
-    texts.extend(
-        value
-            .scalar()
-            .filter(|text| value.secret && text.len() >= shortest_here),
-    );
-    value
-        .children()
-        .for_each(|child| collect(child, shortest, texts));
-}
-
+/// All that is needed to take the secrets out of one resource's values.
 #[derive(Clone, Copy)]
 pub struct Secrets<'a> {
     pub names: &'a Names,

@@ -1,8 +1,13 @@
 //! Which names tell that their value is a secret.
 
+use super::looks;
+use super::vocabulary::*;
 use crate::model::value::Str;
 use crate::wildcard;
 use std::cell::RefCell;
+
+/// More names than any plan's attributes and variables. Past it, they are words of some long text.
+const MOST_REMEMBERED: usize = 1 << 16;
 
 /// The config file's patterns, in lower case. `hide` outranks `show`.
 #[derive(Default)]
@@ -11,155 +16,163 @@ pub struct Names {
     show: Vec<String>,
 }
 
-/// A word that ends in one of these tells: `PGPASSWORD`, `clientsecret`.
-const TELLING_ENDS: &[&str] = &[
-    "password",
-    "passwords",
-    "passwd",
-    "passphrase",
-    "secret",
-    "secrets",
-    "token",
-    "credential",
-    "credentials",
-    "apikey",
-    "accesskey",
-    "privatekey",
-    "secretkey",
-    "authorization",
-    "connectionstring",
-];
-const TELLING_WORDS: &[&str] = &[
-    "pass", "pwd", "pw", "creds", "dsn", "pat", "jwt", "webhook", "cookie", "salt", "bearer",
-];
-/// These tell only at the end: `REDIS_AUTH`, but not `auth.mode`.
-const TELLING_LAST: &[&str] = &["auth", "sig", "signature"];
-/// A name that ends in one of these is about a secret, and does not hold it.
-const HARMLESS_LAST: &[&str] = &[
-    "arn",
-    "name",
-    "names",
-    "path",
-    "file",
-    "dir",
-    "prefix",
-    "provider",
-    "parameter",
-    "enabled",
-    "ttl",
-    "timeout",
-    "length",
-    "limit",
-    "count",
-    "type",
-    "region",
-    "endpoint",
-    "class",
-    "mode",
-];
-/// Any other kind of key is taken for a credential.
-const HARMLESS_KEYS: &[&str] = &[
-    "partition",
-    "sort",
-    "primary",
-    "foreign",
-    "s3",
-    "object",
-    "hash",
-    "range",
-    "cache",
-    "kms",
-    "public",
-    "routing",
-    "idempotency",
-    "row",
-    "tag",
-    "join",
-    "group",
-    "input",
-    "output",
-    "file",
-    "record",
-    "shard",
-    "ec2",
-    "dedup",
-    "merge",
-    "unique",
-    "source",
-    "target",
-    "index",
-];
-const SECRET_KEYS: &[&str] = &["access", "api", "private", "account", "auth", "signing"];
+/// What a name says of its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Telling {
+    No,
+    /// Such as `PRIMARY_KEY`, which may hold a column's name or a credential.
+    Maybe,
+    Yes,
+    /// The config file lists it under `hide`.
+    Always,
+}
+
+impl Telling {
+    /// Whether a text under such a name is a secret.
+    pub fn hides(self, text: &str) -> bool {
+        match self {
+            Self::No => false,
+            Self::Maybe => !looks::like_pointer(text) && !looks::plain(text),
+            Self::Yes => !looks::like_pointer(text),
+            Self::Always => true,
+        }
+    }
+}
 
 impl Names {
     pub fn new(hide: &[String], show: &[String]) -> Self {
-        let lower = |patterns: &[String]| {
-            patterns
-                .iter()
-                .map(|pattern| pattern.to_lowercase())
-                .collect()
-        };
+        let lower = |patterns: &[String]| patterns.iter().map(|text| text.to_lowercase()).collect();
         Self {
             hide: lower(hide),
             show: lower(show),
         }
     }
 
-    pub fn is_telling(&self, name: &str) -> bool {
-        let listed = |patterns: &[String]| {
-            patterns
-                .iter()
-                .any(|pattern| wildcard::matches(pattern, &name.to_lowercase()))
+    pub(super) fn telling(&self, name: &str) -> Telling {
+        let is_in = |patterns: &[String]| {
+            !patterns.is_empty() && {
+                let name = name.to_lowercase();
+                patterns.iter().any(|text| wildcard::matches(text, &name))
+            }
         };
-        listed(&self.hide) || (tells_remembered(name) && !listed(&self.show))
+        if is_in(&self.hide) {
+            return Telling::Always;
+        }
+        match remembered(name) {
+            Telling::No => Telling::No,
+            _ if is_in(&self.show) => Telling::No,
+            telling => telling,
+        }
     }
 }
 
 /// Nearly all names are the same few attributes, over and over.
-fn tells_remembered(name: &str) -> bool {
-    thread_local!(static SEEN: RefCell<foldhash::HashMap<Str, bool>> = RefCell::default());
+fn remembered(name: &str) -> Telling {
+    thread_local!(static SEEN: RefCell<foldhash::HashMap<Str, Telling>> = RefCell::default());
     SEEN.with_borrow_mut(|seen| {
-        seen.get(name)
-            .copied()
-            .unwrap_or_else(|| *seen.entry(name.into()).or_insert(tells(name)))
+        if let Some(telling) = seen.get(name) {
+            return *telling;
+        }
+        let telling = by_its_words(name);
+        if seen.len() < MOST_REMEMBERED {
+            seen.insert(name.into(), telling);
+        }
+        telling
     })
 }
 
-fn tells(name: &str) -> bool {
-    let words = words(name);
-    let words: Vec<&str> = words.split(' ').filter(|word| !word.is_empty()).collect();
-    let Some((last, earlier)) = words.split_last() else {
-        return false;
+fn by_its_words(name: &str) -> Telling {
+    let spaced = spaced(name);
+    let mut words: Vec<&str> = spaced.split_ascii_whitespace().map(unnumbered).collect();
+    while words.len() > 1 && words.pop_if(|last| is_qualifier(last)).is_some() {}
+    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+        return Telling::No;
     };
-    if HARMLESS_LAST.contains(last) {
-        return false;
+    let telling = (0..words.len())
+        .map(|at| word_in_place(&words[..at], words[at], &words[at + 1..]))
+        .fold(Telling::No, Telling::max);
+    if telling == Telling::No || ABOUT_A_SECRET.contains(last) {
+        Telling::No
+    } else if SWITCHES.contains(first) || MOSTLY_ABOUT_A_SECRET.contains(last) {
+        Telling::Maybe
+    } else {
+        telling
     }
-    let word_tells = |word: &&str| {
-        let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        TELLING_WORDS.contains(&word) || TELLING_ENDS.iter().any(|end| word.ends_with(end))
-    };
-    let pair_tells = |pair: &[&str]| match pair {
-        [kind, "key" | "keys" | "tokens"] => SECRET_KEYS.contains(kind),
-        other => matches!(other, ["external", "id"] | ["connection", "string"]),
-    };
-    words.iter().any(word_tells)
-        || words.windows(2).any(pair_tells)
-        || TELLING_LAST.contains(last)
-        || (*last == "key"
-            && earlier
-                .last()
-                .is_none_or(|kind| !HARMLESS_KEYS.contains(kind)))
+}
+
+fn word_in_place(earlier: &[&str], word: &str, later: &[&str]) -> Telling {
+    let previous = earlier.last().copied().unwrap_or_default();
+    if LOOKALIKES.iter().any(|other| word.ends_with(other)) {
+        return Telling::No;
+    }
+    let is_address = word == "token" && matches!(later, ["url" | "uri"]);
+    if is_address || (word == "tokens" && COUNTED.contains(&previous)) {
+        return Telling::Maybe;
+    }
+    if SECRET_WORDS.contains(&word)
+        || SECRET_ENDS.iter().any(|end| word.ends_with(end))
+        || SECRET_PAIRS.contains(&(previous, word))
+    {
+        return Telling::Yes;
+    }
+    if let Some(kind) = word.trim_suffix("s").strip_suffix("key") {
+        return key(
+            if kind.is_empty() { previous } else { kind },
+            earlier,
+            later,
+        );
+    }
+    // Words that run together: `SECRETKEYBASE`, `DBPASSWORDPROD`, but not `SECRETNAME`.
+    if let Some((_, rest)) = STEMS.iter().find_map(|stem| word.rsplit_once(stem)) {
+        let rest = rest.trim_prefix("s");
+        let is_about = ABOUT_A_SECRET
+            .iter()
+            .any(|about| rest.ends_with(about.trim_prefix("s")));
+        return if is_about { Telling::No } else { Telling::Yes };
+    }
+    let is_last = later.is_empty();
+    if is_last && SECRET_LAST.iter().any(|end| word.ends_with(end)) {
+        Telling::Yes
+    } else if DOUBTFUL_WORDS.contains(&word) || (is_last && DOUBTFUL_LAST.contains(&word)) {
+        Telling::Maybe
+    } else {
+        Telling::No
+    }
+}
+
+/// Any kind of key that is not known to be harmless is taken for a credential.
+fn key(kind: &str, earlier: &[&str], later: &[&str]) -> Telling {
+    if SECRET_KEYS.iter().any(|secret| kind.ends_with(secret)) && !earlier.contains(&"kms") {
+        Telling::Yes
+    } else if HARMLESS_KEYS.contains(&kind) || matches!(later, [.., "id" | "ids"]) {
+        Telling::No
+    } else if DOUBTFUL_KEYS.contains(&kind) || !later.is_empty() {
+        Telling::Maybe
+    } else {
+        Telling::Yes
+    }
+}
+
+fn is_qualifier(word: &str) -> bool {
+    word.len() < 2 || QUALIFIERS.contains(&word)
+}
+
+/// `key2` is `key`, but `s3` stays.
+fn unnumbered(word: &str) -> &str {
+    match word {
+        "s3" | "ec2" => word,
+        _ => word.trim_end_matches(|c: char| c.is_ascii_digit()),
+    }
 }
 
 /// Lower case, with a space at each separator and at each hump of camel case.
-fn words(name: &str) -> String {
+fn spaced(name: &str) -> String {
     let bytes = name.as_bytes();
     let mut words = String::with_capacity(name.len() + 8);
     for (at, byte) in bytes.iter().enumerate() {
         let after_lower = at > 0 && !bytes[at - 1].is_ascii_uppercase();
-        if byte.is_ascii_uppercase()
-            && (after_lower || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase))
-        {
+        let before_lower = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        if byte.is_ascii_uppercase() && (after_lower || before_lower) {
             words.push(' ');
         }
         words.push(if byte.is_ascii_alphanumeric() {
@@ -173,31 +186,14 @@ fn words(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Names;
-
-    #[test]
-    fn telling_names() {
-        let names = "DB_PASSWORD GITHUB_TOKEN fs.s3a.secret.key fs.s3a.access.key PGPASSWORD javax.jdo.option.ConnectionPassword apiKey \
-            STRIPE_KEY AWS_SECRET_ACCESS_KEY db-pass DB_PWD ExternalId SENTRY_DSN PASSWORD2 APIToken API_TOKENS REDIS_AUTH Authorization \
-            fs.azure.account.key.acme.blob.core.windows.net SECRET_KEY_BASE DB_PASSWORD_PROD";
-        for name in names.split_whitespace() {
-            assert!(Names::default().is_telling(name), "{name}");
-        }
-    }
-
-    #[test]
-    fn harmless_names() {
-        let names = "S3_KEY_PREFIX MAX_TOKENS key_name PARTITION_KEY TOKENIZER BYPASS_CACHE SECRET_ARN log_encryption_kms_key_id \
-            ec2_key_pair fs.s3a.aws.credentials.provider AUTHOR PATH spark.executor.memory";
-        for name in names.split_whitespace() {
-            assert!(!Names::default().is_telling(name), "{name}");
-        }
-    }
+    use super::{Names, Telling};
 
     #[test]
     fn the_config_file_adds_and_removes_names() {
         let names = Names::new(&["ACME_*".into()], &["*_TOKEN".into()]);
-        assert!(names.is_telling("acme_handle") && names.is_telling("ACME_TOKEN"));
-        assert!(!names.is_telling("PAGE_TOKEN"));
+        assert_eq!(names.telling("acme_handle"), Telling::Always);
+        assert_eq!(names.telling("ACME_TOKEN"), Telling::Always);
+        assert_eq!(names.telling("PAGE_TOKEN"), Telling::No);
+        assert_eq!(names.telling("DB_PASSWORD"), Telling::Yes);
     }
 }

@@ -12,6 +12,7 @@ mod limits;
 mod properties;
 mod recordings;
 mod rules;
+mod secret_forms;
 mod secrets;
 mod source;
 mod verdicts;

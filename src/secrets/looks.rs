@@ -1,0 +1,204 @@
+//! What a text looks like: plain words, a pointer to a secret, or random.
+
+use itertools::Itertools;
+use std::ops::Range;
+
+/// Shorter random text cannot be told from a name.
+const SHORTEST_RANDOM: usize = 20;
+/// In one case there is less to go by, and AWS's own ids have up to 21 such characters.
+const SHORTEST_RANDOM_IN_ONE_CASE: usize = 24;
+const SHORTEST_GENERATED_PASSWORD: usize = 16;
+/// MD5, SHA-1 and the SHA-2 family, in hex digits.
+const DIGEST_LENGTHS: &[usize] = &[32, 40, 56, 64, 96, 128];
+/// What follows one of these is public, however random it looks.
+const BEFORE_PUBLIC_TEXT: &[&str] = &[
+    "ssh-rsa ",
+    "ssh-ed25519 ",
+    "nistp256 ",
+    "SHA256:",
+    "sha256:",
+    "h1:",
+];
+/// How digests and AWS's longer ids begin.
+const PUBLIC_STARTS: &[&str] = &[
+    "sha256-",
+    "sha384-",
+    "sha512-",
+    "db-",
+    "cluster-",
+    "terraform-",
+    "tf-",
+];
+
+fn parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|part| !part.is_empty())
+}
+
+fn has(text: &str, class: fn(&u8) -> bool) -> bool {
+    text.as_bytes().iter().any(class)
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_in_both_cases(text: &str) -> bool {
+    has(text, u8::is_ascii_lowercase) && has(text, u8::is_ascii_uppercase)
+}
+
+/// Words and numbers as people write them in a name, a path or a sentence: `order_date`, `exports/2027/a.csv`.
+pub fn plain(text: &str) -> bool {
+    let is_word = |part: &str| {
+        let letters = part.trim_matches(|c: char| c.is_ascii_digit());
+        let is_numbered = letters.len() < part.len();
+        let is_pronounceable =
+            !is_in_both_cases(letters) || letters.len() < 4 || wordy_share(letters) > 0.5;
+        letters.chars().all(char::is_alphabetic)
+            && is_pronounceable
+            && part.len() <= if is_numbered { 12 } else { 30 }
+            && (!is_numbered || letters.len() <= 4 || letters == "oauth")
+    };
+    // People keep to one case in a name, though not in a sentence.
+    let keeps_its_case = |word: &str| {
+        let shouts =
+            |part: &str| part.len() > 4 && part.bytes().all(|byte| byte.is_ascii_uppercase());
+        !parts(word).any(shouts) || !has(word, u8::is_ascii_lowercase)
+    };
+    parts(text).all(is_word)
+        && text.split_whitespace().all(keeps_its_case)
+        && !text
+            .trim_end_matches(['!', '?'])
+            .contains(['!', '#', '$', '%', '^', '~'])
+}
+
+/// An ARN, a file or a variable: it says where a secret is kept, which a reviewer needs to see.
+pub fn like_pointer(text: &str) -> bool {
+    let is_variable = |name: &str| {
+        !name.is_empty()
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+    };
+    let path = ["/", "./", "~/", "file:/", "s3://"]
+        .iter()
+        .find_map(|start| text.strip_prefix(start));
+    let is_one_word = !text.contains(char::is_whitespace);
+    is_one_word
+        && (text.starts_with("arn:aws")
+            || path.is_some_and(|path| plain(path) && !has(path, u8::is_ascii_uppercase))
+            || text
+                .strip_circumfix("${", "}")
+                .or(text.strip_prefix('$'))
+                .is_some_and(is_variable))
+}
+
+/// The share of the text that lies in runs of four or more letters of one case, with vowels enough.
+fn wordy_share(text: &str) -> f32 {
+    let same_case = |a: &u8, b: &u8| {
+        (a.is_ascii_lowercase() && b.is_ascii_lowercase())
+            || (a.is_ascii_uppercase() && b.is_ascii_uppercase())
+    };
+    let mut wordy = 0;
+    let mut follows_capital = false;
+    for run in text.as_bytes().chunk_by(same_case) {
+        let length = run.len() + usize::from(follows_capital && run[0].is_ascii_lowercase());
+        let vowels = run.iter().filter(|byte| b"aeiouyAEIOUY".contains(byte));
+        if length >= 4 && vowels.count() * 6 >= length {
+            wordy += length;
+        }
+        follows_capital = run.len() == 1 && run[0].is_ascii_uppercase();
+    }
+    wordy as f32 / text.len() as f32
+}
+
+/// How often a digit meets a letter, or a capital follows a small letter.
+fn switches(text: &str) -> usize {
+    let switches = |[a, b]: &&[u8; 2]| {
+        a.is_ascii_digit() != b.is_ascii_digit()
+            || (a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    text.as_bytes().array_windows().filter(switches).count()
+}
+
+fn is_random(token: &str) -> bool {
+    if PUBLIC_STARTS.iter().any(|start| token.starts_with(start)) {
+        return false;
+    }
+    let is_random_in_one_case = |part: &str| {
+        if is_hex(part) {
+            part.len() > 32 && !DIGEST_LENGTHS.contains(&part.len()) && switches(part) >= 4
+        } else {
+            part.len() >= SHORTEST_RANDOM_IN_ONE_CASE
+                && !is_in_both_cases(part)
+                && switches(part) >= 5
+        }
+    };
+    if parts(token).any(is_random_in_one_case) {
+        return true;
+    }
+    // The rest of a path or a name is in one case, and must not water the random part down.
+    let mixed = parts(token).filter(|part| is_in_both_cases(part)).join("");
+    let is_padded = token.ends_with('=');
+    let switch_rate = switches(&mixed) as f32 / mixed.len() as f32;
+    mixed.len() + 2 * usize::from(is_padded) >= SHORTEST_RANDOM
+        && (mixed.len() >= 28
+            || token.contains('+')
+            || parts(token).any(|part| part.len() >= 12 && is_in_both_cases(part)))
+        && (switch_rate > 0.33 || wordy_share(&mixed) < if switch_rate > 0.2 { 0.6 } else { 0.4 })
+}
+
+/// As `random_password` makes them, with symbols.
+fn is_generated_password(text: &str) -> bool {
+    (SHORTEST_GENERATED_PASSWORD..=64).contains(&text.len())
+        && text.contains(['!', '#', '$', '%', '&', '*', '?'])
+        && !text.contains([' ', '\n', '\\', '"', '/', ',', '.'])
+        && !["a-z", "0-9", "%Y"]
+            .iter()
+            .any(|pattern| text.contains(pattern))
+        && is_in_both_cases(text)
+        && has(text, u8::is_ascii_digit)
+        && wordy_share(text) < 0.4
+}
+
+/// Where the text has long random-looking strings that are no digest, UUID or AWS id.
+pub fn random_parts(text: &str) -> Vec<Range<usize>> {
+    if is_generated_password(text) {
+        return vec![Range {
+            start: 0,
+            end: text.len(),
+        }];
+    }
+    let mut found = Vec::new();
+    let is_in_token = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '_' | '-');
+    for word in text.split([' ', '\n', '"', ',']) {
+        if word.len() < SHORTEST_RANDOM || word.starts_with("arn:aws") {
+            continue;
+        }
+        for token in word
+            .split(|c| !is_in_token(c))
+            .filter(|token| token.len() + 2 >= SHORTEST_RANDOM)
+        {
+            let Some(place) = text.substr_range(token) else {
+                continue;
+            };
+            let (earlier, later) = (&text[..place.start], &text[place.end..]);
+            let padding = later
+                .bytes()
+                .take(2)
+                .take_while(|byte| *byte == b'=')
+                .count();
+            let is_host = token.starts_with("//") && later.starts_with('.');
+            let place = place.start..place.end + padding;
+            if !is_host
+                && !BEFORE_PUBLIC_TEXT
+                    .iter()
+                    .any(|start| earlier.ends_with(start))
+                && is_random(&text[place.clone()])
+            {
+                found.push(place);
+            }
+        }
+    }
+    found
+}
