@@ -23,7 +23,7 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
         'tfverdict' {
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]')
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The root module''s folder [default: the plan''s folder; for standard input, the current one]')
-            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The config file [default: the nearest .tfverdict.toml, from the current folder upwards]')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The only config file [default: each .tfverdict.toml from the repository''s root down to the current folder]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a resource''s findings for this run; * is the only wildcard (repeatable)')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The format of standard output')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Also write a report to a file (repeatable)')
@@ -36,7 +36,7 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
-            [CompletionResult]::new('allow', 'allow', [CompletionResultType]::ParameterValue, 'Print a waiver for each finding that fails the gate')
+            [CompletionResult]::new('allow', 'allow', [CompletionResultType]::ParameterValue, 'Print or write a waiver for each finding that fails the gate')
             [CompletionResult]::new('rules', 'rules', [CompletionResultType]::ParameterValue, 'List the rules')
             [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Explain one rule: an example, the reason, the near miss, the fix and the evidence')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
@@ -44,10 +44,13 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
         }
         'tfverdict;allow' {
             [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why they may pass')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'The last day on which the new waivers apply, in UTC, such as 2027-03-31')
             [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]')
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The root module''s folder [default: the plan''s folder; for standard input, the current one]')
-            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The config file [default: the nearest .tfverdict.toml, from the current folder upwards]')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The only config file [default: each .tfverdict.toml from the repository''s root down to the current folder]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a resource''s findings for this run; * is the only wildcard (repeatable)')
+            [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'Append them to the nearest config file, or start one at the repository''s root')
+            [CompletionResult]::new('--renew', '--renew', [CompletionResultType]::ParameterName, 'Pin the waivers that no longer match to today''s changes, in place; with --reason, also waive the rest')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break

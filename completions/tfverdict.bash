@@ -88,13 +88,17 @@ _tfverdict() {
             return 0
             ;;
         tfverdict__subcmd__allow)
-            opts="-h --reason --fail-on --source --config --allow --help"
+            opts="-h --reason --until --write --renew --fail-on --source --config --allow --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

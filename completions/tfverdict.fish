@@ -26,7 +26,7 @@ end
 
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l fail-on -d 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]' -r
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l source -d 'The root module\'s folder [default: the plan\'s folder; for standard input, the current one]' -r -f -a "(__fish_complete_directories)"
-complete -c tfverdict -n "__fish_tfverdict_needs_command" -l config -d 'The config file [default: the nearest .tfverdict.toml, from the current folder upwards]' -r -F
+complete -c tfverdict -n "__fish_tfverdict_needs_command" -l config -d 'The only config file [default: each .tfverdict.toml from the repository\'s root down to the current folder]' -r -F
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l allow -d 'Waive a resource\'s findings for this run; * is the only wildcard (repeatable)' -r
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l format -d 'The format of standard output' -r -f -a "text\t'For a terminal or a log'
 markdown\t'A pull-request comment'
@@ -43,15 +43,18 @@ complete -c tfverdict -n "__fish_tfverdict_needs_command" -l max-bytes -d 'The c
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -s v -l verbose -d 'Also show each hidden difference, with its rule'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -s V -l version -d 'Print version'
-complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "allow" -d 'Print a waiver for each finding that fails the gate'
+complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "allow" -d 'Print or write a waiver for each finding that fails the gate'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "rules" -d 'List the rules'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "explain" -d 'Explain one rule: an example, the reason, the near miss, the fix and the evidence'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l reason -d 'Why they may pass' -r
+complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l until -d 'The last day on which the new waivers apply, in UTC, such as 2027-03-31' -r
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l fail-on -d 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]' -r
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l source -d 'The root module\'s folder [default: the plan\'s folder; for standard input, the current one]' -r -f -a "(__fish_complete_directories)"
-complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l config -d 'The config file [default: the nearest .tfverdict.toml, from the current folder upwards]' -r -F
+complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l config -d 'The only config file [default: each .tfverdict.toml from the repository\'s root down to the current folder]' -r -F
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l allow -d 'Waive a resource\'s findings for this run; * is the only wildcard (repeatable)' -r
+complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l write -d 'Append them to the nearest config file, or start one at the repository\'s root'
+complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l renew -d 'Pin the waivers that no longer match to today\'s changes, in place; with --reason, also waive the rest'
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -s h -l help -d 'Print help'
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand rules" -l markdown -d 'Print the whole reference, as Markdown'
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand rules" -s h -l help -d 'Print help'

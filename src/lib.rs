@@ -5,6 +5,7 @@
 
 pub mod cli;
 mod compare;
+mod files;
 mod findings;
 mod gate;
 mod judge;

@@ -2,6 +2,11 @@
 
 use std::path::Path;
 
+/// The root of the repository that holds an absolute path, which may be that root.
+pub fn root_above(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
 /// Outside a repository the current folder stands in for the root.
 pub fn relative(file: &Path) -> String {
     let absolute = file.canonicalize().unwrap_or_else(|_| file.to_owned());
@@ -10,12 +15,7 @@ pub fn relative(file: &Path) -> String {
             .and_then(|folder| folder.canonicalize())
             .ok()
     };
-    let root = absolute
-        .ancestors()
-        .skip(1)
-        .find(|folder| folder.join(".git").exists())
-        .map(Path::to_owned)
-        .or_else(current);
+    let root = root_above(&absolute).map(Path::to_owned).or_else(current);
     let relative = root
         .and_then(|root| absolute.strip_prefix(root).ok())
         .unwrap_or(file);

@@ -1,6 +1,7 @@
 //! Carries out a command line, and gives its exit code.
 
 use super::options::{Cli, Command, Judging, Printing};
+use super::run::Run;
 use crate::report::{self, Format, Problem, Report, Style, manual};
 use anstream::AutoStream;
 use clap::{ColorChoice, CommandFactory};
@@ -18,7 +19,7 @@ pub enum Exit {
 pub fn execute(cli: Cli) -> Exit {
     match cli.command {
         None => check(&cli.judging, &cli.printing),
-        Some(Command::Allow { reason, judging }) => allow(&judging, &reason),
+        Some(Command::Allow { allowing, judging }) => super::allow::run(&judging, &allowing),
         Some(Command::Rules { markdown }) => print(
             &if markdown {
                 manual::reference()
@@ -39,7 +40,7 @@ pub fn execute(cli: Cli) -> Exit {
     }
 }
 
-fn would_wait(judging: &Judging) -> bool {
+pub(super) fn would_wait(judging: &Judging) -> bool {
     judging.plans.is_empty() && io::stdin().is_terminal()
 }
 
@@ -47,7 +48,17 @@ fn check(judging: &Judging, printing: &Printing) -> Exit {
     if would_wait(judging) {
         return print(&Cli::command().render_help().to_string(), Exit::NotJudged);
     }
-    let mut report = super::run::run(judging, printing.verbose);
+    let mut report = match Run::new(judging, printing.verbose) {
+        Ok(mut run) => {
+            let mut report = run.judge(&judging.plans);
+            report.warnings.extend(run.gate.waivers.warnings());
+            report
+        }
+        Err(problem) => Report {
+            problems: vec![problem],
+            ..Report::default()
+        },
+    };
     let mut style = Style {
         color: false,
         verbose: printing.verbose,
@@ -111,27 +122,8 @@ fn write_file(report: &Report, format: Format, path: &Path, style: &Style) -> io
     std::fs::write(path, report.render(format, style) + &diagnostics)
 }
 
-fn allow(judging: &Judging, reason: &str) -> Exit {
-    if would_wait(judging) {
-        return complain(
-            "error: name the plans, or pipe one in: tfverdict allow --reason TEXT PLAN...\n",
-        );
-    }
-    let report = super::run::run(judging, false);
-    let exit = print(
-        &report::waivers::all(&report, reason),
-        if report.problems.is_empty() {
-            Exit::Passed
-        } else {
-            Exit::NotJudged
-        },
-    );
-    complain(&report.diagnostics());
-    exit
-}
-
 /// A closed pipe ends quietly, and leaves the exit code as it is.
-fn print(text: &str, exit: Exit) -> Exit {
+pub(super) fn print(text: &str, exit: Exit) -> Exit {
     let mut stdout = AutoStream::always(io::stdout().lock());
     match stdout
         .write_all(text.as_bytes())
@@ -144,7 +136,7 @@ fn print(text: &str, exit: Exit) -> Exit {
     }
 }
 
-fn complain(text: &str) -> Exit {
+pub(super) fn complain(text: &str) -> Exit {
     let _ = io::stderr().write_all(text.as_bytes());
     Exit::NotJudged
 }

@@ -1,7 +1,9 @@
 //! The options, the config file and the commands.
 
+mod allow;
 mod commands;
 mod config;
+mod config_file;
 mod options;
 mod run;
 

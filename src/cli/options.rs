@@ -3,6 +3,7 @@
 use crate::gate::FailOn;
 use crate::report::{Format, SMALLEST_COMMENT};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use jiff::civil::Date;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -11,7 +12,7 @@ Examples:
   tfverdict plan.json                        Also reads the .tf files and the lock file beside it
   tfverdict --format markdown plans/         Every plan under a folder, in one comment
   tfverdict plan.json --output markdown=comment.md --output sarif=tfverdict.sarif
-  tfverdict allow --reason 'Known at adoption' plans/ >> .tfverdict.toml
+  tfverdict allow --write --reason 'Known at adoption' plans/
   tfverdict explain emr-config-key-case
 
 Exit codes: 0 the gate passed, 1 it failed, 2 something could not be judged.";
@@ -30,11 +31,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Print a waiver for each finding that fails the gate
+    /// Print or write a waiver for each finding that fails the gate
     Allow {
-        /// Why they may pass
-        #[arg(long, value_name = "TEXT", value_parser = reason)]
-        reason: String,
+        #[command(flatten)]
+        allowing: Allowing,
         #[command(flatten)]
         judging: Judging,
     },
@@ -61,12 +61,28 @@ pub struct Judging {
     /// The root module's folder [default: the plan's folder; for standard input, the current one]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub source: Option<PathBuf>,
-    /// The config file [default: the nearest .tfverdict.toml, from the current folder upwards]
+    /// The only config file [default: each .tfverdict.toml from the repository's root down to the current folder]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Waive a resource's findings for this run; * is the only wildcard (repeatable)
     #[arg(long, value_name = "ADDRESS")]
     pub allow: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Allowing {
+    /// Why they may pass
+    #[arg(long, value_name = "TEXT", value_parser = super::config::reason, required_unless_present = "renew")]
+    pub reason: Option<String>,
+    /// The last day on which the new waivers apply, in UTC, such as 2027-03-31
+    #[arg(long, value_name = "DATE", value_parser = last_day, requires = "reason")]
+    pub until: Option<Date>,
+    /// Append them to the nearest config file, or start one at the repository's root
+    #[arg(long)]
+    pub write: bool,
+    /// Pin the waivers that no longer match to today's changes, in place; with --reason, also waive the rest
+    #[arg(long)]
+    pub renew: bool,
 }
 
 #[derive(Args)]
@@ -114,7 +130,10 @@ fn comment_id(id: &str) -> Result<String, String> {
     })
 }
 
-fn reason(text: &str) -> Result<String, String> {
-    (!text.trim().is_empty()).ok_or("a waiver needs a reason")?;
-    Ok(text.to_owned())
+fn last_day(text: &str) -> Result<Date, &'static str> {
+    let day = text
+        .parse()
+        .map_err(|_| "write a date such as 2027-03-31")?;
+    (day >= crate::gate::today()).ok_or("that day has passed")?;
+    Ok(day)
 }

@@ -3,9 +3,9 @@
 use super::config::Config;
 use super::options::Judging;
 use crate::findings::{self, Detail};
-use crate::gate::{Gate, Waiver, Waivers};
+use crate::gate::{FILE_NAME, Gate, Waiver, Waivers};
 use crate::plan::Plan;
-use crate::plan::input::{self, InFolder, Input, Refusal};
+use crate::plan::input::{self, Input, Refusal};
 use crate::prose::{code, count};
 use crate::report::{Entry, PlanName, Problem, Report};
 use crate::resource::Context;
@@ -18,22 +18,14 @@ use std::sync::Arc;
 /// A damaged plan can have one for each resource.
 const MOST_ERRORS_IN_A_PLAN: usize = 5;
 
-struct Run<'a> {
-    gate: Gate,
+/// The settings of one run, which all its plans share.
+pub struct Run<'a> {
+    pub gate: Gate,
+    pub config_files: Vec<PathBuf>,
     names: Names,
     source: Option<&'a Path>,
     folders: Folders,
     detail: Detail,
-}
-
-pub fn run(options: &Judging, verbose: bool) -> Report {
-    match Run::new(options, verbose) {
-        Ok(run) => run.judge(&options.plans),
-        Err(problem) => Report {
-            problems: vec![problem],
-            ..Report::default()
-        },
-    }
 }
 
 /// Judges one input with the default settings. For tests, which then need no process.
@@ -55,27 +47,15 @@ pub fn judge_text(text: &str, source: &Path, verbose: bool) -> Report {
     report
 }
 
-fn problem(input: &Path, message: impl std::fmt::Display) -> Problem {
-    Problem {
-        input: input.display().to_string(),
-        message: format!("{message:#}"),
-    }
-}
-
 impl<'a> Run<'a> {
-    fn new(options: &'a Judging, verbose: bool) -> Result<Self, Problem> {
+    pub fn new(options: &'a Judging, verbose: bool) -> Result<Self, Problem> {
         if let Some(source) = options.source.as_ref().filter(|source| !source.is_dir()) {
-            return Err(problem(
+            return Err(Problem::new(
                 source,
                 "`--source` must name the root module's folder, and this is none.",
             ));
         }
-        let path = options.config.clone().or_else(Config::find);
-        let mut config = path
-            .as_ref()
-            .map(|path| Config::read(path).map_err(|error| problem(path, error)))
-            .transpose()?
-            .unwrap_or_default();
+        let mut config = Config::in_force(options.config.as_deref())?;
         config.fail_on = options.fail_on.clone().or(config.fail_on);
         config
             .waivers
@@ -85,20 +65,18 @@ impl<'a> Run<'a> {
                 ..Waiver::default()
             }));
         Self::with(config, options.source.as_deref(), verbose)
-            .map_err(|error| problem(&path.unwrap_or_default(), error))
+            .map_err(|error| Problem::new(Path::new(FILE_NAME), error))
     }
 
     fn with(config: Config, source: Option<&'a Path>, verbose: bool) -> anyhow::Result<Self> {
-        let today = jiff::tz::Offset::UTC
-            .to_datetime(jiff::Timestamp::now())
-            .date();
         let gate = Gate {
             fail_on: config.fail_on.unwrap_or_default(),
-            waivers: Waivers::new(config.waivers, today)?,
+            waivers: Waivers::new(config.waivers)?,
         };
         let source = source.map(|folder| folder.trim_prefix("."));
         Ok(Self {
             gate,
+            config_files: config.files,
             names: Names::new(&config.hide, &config.show),
             source,
             folders: Folders::default(),
@@ -110,7 +88,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn judge(self, paths: &[PathBuf]) -> Report {
+    pub fn judge(&mut self, paths: &[PathBuf]) -> Report {
         let stdin = [PathBuf::from("-")];
         let inputs: Vec<_> = input::find(if paths.is_empty() { &stdin } else { paths })
             .into_iter()
@@ -139,17 +117,19 @@ impl<'a> Run<'a> {
             .iter()
             .filter(|path| path.as_os_str() != "-" && path.is_dir() && !fruitful.contains(path));
         report.problems.extend(barren.map(|folder| {
-            problem(
+            Problem::new(
                 folder,
                 "There is no plan in this folder. Save each as a `.json` file, with `terraform show -json tfplan > plan.json`.",
             )
         }));
-        report.warnings.extend(
-            self.gate
-                .waivers
-                .expiry_warnings()
-                .chain(self.folders.into_warnings()),
-        );
+        report
+            .warnings
+            .extend(std::mem::take(&mut self.folders).into_warnings());
+        report.config_files = self
+            .config_files
+            .iter()
+            .map(|file| crate::repository::relative(file))
+            .collect();
         report.sort();
         report
     }
@@ -204,6 +184,7 @@ impl<'a> Run<'a> {
                         shown,
                         in_repository: format!("{file}{suffix}"),
                         file: input.path.clone(),
+                        folder: crate::repository::relative(&Path::new(".").join(input.folder())),
                         number: (number, at),
                     };
                     self.judge_plan(
@@ -221,7 +202,7 @@ impl<'a> Run<'a> {
     fn judge_plan(&self, plan: &Plan, root: &Path, name: &Arc<PlanName>, report: &mut Report) {
         let context = Context::new(plan, Source::new(root, plan, &self.folders), &self.names);
         let (assessments, errors) = crate::judge::judge(&context);
-        let findings = findings::word(&context, &assessments, self.detail);
+        let mut findings = findings::word(&context, &assessments, self.detail);
         report.plans += 1;
         report.problems.extend(
             errors
@@ -232,18 +213,17 @@ impl<'a> Run<'a> {
                     message: error.to_string(),
                 }),
         );
+        let statuses = self
+            .gate
+            .decide(&mut findings, &context, &name.for_waivers());
+        let entry = |(finding, status)| Entry {
+            plan: name.clone(),
+            finding,
+            status,
+        };
         report
             .entries
-            .extend(findings.into_iter().map(|mut finding| {
-                let status = self
-                    .gate
-                    .decide(&mut finding, &[&name.shown, &name.in_repository]);
-                Entry {
-                    plan: name.clone(),
-                    finding,
-                    status,
-                }
-            }));
+            .extend(findings.into_iter().zip(statuses).map(entry));
         if let Some(deferred) = plan
             .deferred_changes
             .as_ref()
@@ -259,20 +239,10 @@ impl<'a> Run<'a> {
 }
 
 fn refuse(input: &Input, name: String, refusal: Refusal, report: &mut Report) {
-    match input
-        .found_in
-        .as_ref()
-        .map_or(InFolder::Error, |_| refusal.in_folder)
-    {
-        InFolder::Error => report.problems.push(Problem {
+    if input.was_meant_for_a_plan(&refusal) {
+        report.problems.push(Problem {
             input: name,
             message: refusal.message,
-        }),
-        InFolder::Warning => report.warnings.push(format!(
-            "{} was passed over. {}",
-            code(name),
-            refusal.message
-        )),
-        InFolder::PassOver => {}
+        });
     }
 }

@@ -26,7 +26,7 @@ pub struct Finding {
     /// The resource whose replacement causes this, and the first of that chain.
     pub follows: Option<Follows>,
     pub is_teardown: bool,
-    pub fingerprint: String,
+    pub pin: super::Pin,
 }
 
 /// The addresses of the resource that a finding follows, and of the first in that chain.
@@ -48,7 +48,6 @@ pub struct Shown {
     pub after: Redacted,
     /// `before` and `after` are two spellings of a key.
     pub is_spelling: bool,
-    pub is_cause: bool,
 }
 
 /// What a difference is said to do, in the order in which they are shown.
@@ -95,7 +94,7 @@ impl Finding {
             location: None,
             follows: None,
             is_teardown: false,
-            fingerprint: String::new(),
+            pin: super::Pin::default(),
         }
     }
 
@@ -122,7 +121,6 @@ impl Shown {
             after: secrets.redact(&difference.after),
             is_spelling: difference.rule.is_some() && matches!(difference.edit, Edit::Rename(_)),
             role,
-            is_cause: false,
         }
     }
 

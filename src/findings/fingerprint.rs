@@ -1,71 +1,277 @@
-//! The short hash by which a waiver knows one finding.
+//! The short hash by which a waiver knows one finding. Users keep these, so a test pins them.
+//!
+//! A fingerprint is taken from the assessment's data: never from wording, a location or the source.
 
-use super::Finding;
-use crate::compare::general::KNOWN_AFTER_APPLY;
-use crate::judge::reasons::FOLLOWS;
-use crate::judge::{Assessment, Verdict};
-use crate::model::Kind;
+use super::{Object, Subject};
+use crate::compare::{Difference, Flag};
+use crate::judge::{Role, Verdict};
+use crate::model::path::Step;
+use crate::model::value::{Data, Value};
+use crate::model::{Action, Kind};
+use crate::secrets::{Known, Names, Secrets};
 use sha2::{Digest, Sha256};
 use std::fmt::{Display, Write};
 
-pub fn of_verdict(finding: &Finding, assessment: &Assessment, verdict: &Verdict) -> String {
-    if verdict.follows.is_some() {
-        return of(finding, Kind::Unknown, &[KNOWN_AFTER_APPLY.id]);
+/// How much of the object's digest starts a fingerprint.
+const OBJECT_DIGITS: usize = 8;
+/// These often change with every commit, the one that adds the waiver included.
+const TAGS: &[&str] = &["tags", "tags_all"];
+
+/// Which values a digest takes in. The most that are all free of secrets go into the fingerprint that is printed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Depth {
+    NoValues,
+    /// Those of attributes and API fields, but none under a name that the user chose.
+    Fields,
+    #[default]
+    AllValues,
+}
+
+/// All that waivers go by in a finding, beyond its address, kind and rules.
+#[derive(Default)]
+pub struct Pin {
+    /// One for each depth. A waiver may hold any of them, so it lasts when `hide` changes what is secret.
+    /// Those past `depth` take in secrets, and never leave this type.
+    digests: [String; 3],
+    depth: Depth,
+    /// What the change destroys, where the gate guards that.
+    pub object: Option<Object>,
+    /// It happens only because the resource at this address is replaced, and has no change or flag of its own.
+    pub leader: Option<String>,
+    /// A real change comes with it that is none of its causes.
+    pub has_rider: bool,
+}
+
+impl Pin {
+    pub fn fingerprint(&self) -> String {
+        let digest = &self.digests[self.depth as usize];
+        match &self.object {
+            Some(object) => format!("{}-{digest}", &object.digest[..OBJECT_DIGITS]),
+            None => digest.clone(),
+        }
     }
-    let own = verdict
-        .rules
+
+    pub fn accepts(&self, fingerprint: &str) -> bool {
+        let digest = fingerprint.rsplit('-').next();
+        self.digests.iter().any(|own| Some(own.as_str()) == digest)
+    }
+
+    /// The part of a fingerprint that names the object, if it is pinned to one.
+    pub fn object_in(fingerprint: &str) -> Option<&str> {
+        fingerprint.split_once('-').map(|(object, _)| object)
+    }
+
+    /// A follower's change is also that of the first in its chain.
+    pub(super) fn follow(&mut self, first: &Self) {
+        for (own, first) in self.digests.iter_mut().zip(&first.digests) {
+            *own = Fingerprint::default().add(&own).add(first).finish();
+        }
+        self.depth = self.depth.min(first.depth);
+    }
+}
+
+pub(super) fn of_verdict(subject: &Subject, verdict: &Verdict) -> Pin {
+    let assessment = subject.assessment;
+    let object = verdict
+        .is_teardown
+        .then(|| Object::of(subject.context, assessment.change));
+    let mut parts = Parts::new(subject);
+    parts.head.add(if assessment.action == Action::Update {
+        "update"
+    } else {
+        "destroy"
+    });
+    parts
+        .head
+        .add(verdict.reason.map_or_default(|reason| reason.id));
+    parts
+        .head
+        .add(verdict.twin.as_ref().map_or_default(|twin| twin.address));
+    // A lock file or the source may change the verdict on a teardown, which stays the same change.
+    parts.head.add(
+        object
+            .as_ref()
+            .map_or(verdict.kind.name(), |object| &object.digest),
+    );
+
+    let mut has_rider = false;
+    for weighed in verdict
+        .differences
         .iter()
-        .filter(|rule| rule.kind == verdict.kind);
-    let spelt = finding.differences.iter().filter(|shown| {
-        verdict.kind == Kind::Spurious && shown.kind == Kind::Spurious && shown.is_cause
-    });
-    let mut more: Vec<&str> = own.map(|rule| rule.id).collect();
-    more.extend(spelt.map(|shown| shown.path.as_str()));
-    if let Some(twin) = &verdict.twin {
-        more = vec![twin.address];
+        .filter(|weighed| weighed.role != Role::Idle)
+    {
+        let (difference, role) = (&weighed.difference, weighed.role);
+        let is_real = difference.kind() == Kind::Real;
+        has_rider |= role.rides_along()
+            && (is_real || (role == Role::RidesOnReplacement && difference.after.is_unknown()));
+        if object.is_some() {
+            if role == Role::Cause || !TAGS.contains(&difference.path.attribute()) {
+                parts.add(difference, "", &[&difference.before, &difference.after]);
+            }
+        } else if role != Role::RidesInPlace {
+            let values: &[&Value] = match difference.kind() {
+                Kind::Real => &[&difference.before, &difference.after],
+                Kind::Spurious => &[],
+                _ => &[&difference.after],
+            };
+            parts.add(
+                difference,
+                difference.rule.map_or_default(|rule| rule.id),
+                values,
+            );
+        }
     }
-    if verdict.kind == Kind::Unjudged {
-        more = vec![assessment.change.action_reason.unwrap_or_default()];
+    let only_follows = verdict
+        .follows
+        .filter(|_| !has_rider && assessment.flags.is_empty());
+    Pin {
+        leader: only_follows.map(|follows| subject.address_of(follows.leader).to_owned()),
+        object,
+        has_rider,
+        ..parts.finish()
     }
-    of(finding, finding.kind, &more)
 }
 
-/// A follower's change is its leader's too.
-pub fn of_follower(own: &str, leader: &str) -> String {
-    Fingerprint::default().add(own).add(leader).finish()
-}
-
-pub fn of_flags(finding: &Finding) -> String {
-    of(
-        finding,
-        finding.kind,
-        &finding.rules.iter().map(|rule| rule.id).collect::<Vec<_>>(),
-    )
-}
-
-/// Waivers keep fingerprints, so this takes in no wording, no location and nothing that is hidden.
-fn of(finding: &Finding, kind: Kind, more: &[&str]) -> String {
-    let mut hash = Fingerprint::default();
-    hash.add(&finding.address)
-        .add(finding.deposed.as_deref().unwrap_or_default())
-        .add(kind.name())
-        .add(format_args!("{:?}", finding.action));
-    more.iter().fold(&mut hash, Fingerprint::add);
-    let mut differences: Vec<_> = finding.differences.iter().collect();
-    differences.retain(|shown| {
-        shown.kind != Kind::Spurious
-            || shown.rule == Some(&FOLLOWS)
-            || finding.kind == Kind::Perpetual
-    });
-    // The order in which they are shown can depend on the source.
-    differences.sort_by_key(|difference| &difference.path);
-    for difference in differences {
-        hash.add(&difference.path)
-            .add(&difference.before)
-            .add(&difference.after)
-            .add(difference.after.is_absent());
+/// Takes in neither the action nor the values, which differ between the plan that creates a resource and later ones.
+pub(super) fn of_flags(subject: &Subject, flags: &[&Flag]) -> Pin {
+    let mut parts = Parts::new(subject);
+    for flag in flags {
+        parts.add(
+            &flag.at,
+            format_args!("{} {}", flag.kind.name(), flag.rule.id),
+            &[],
+        );
     }
-    hash.finish()
+    parts.finish()
+}
+
+/// A finding's places, each as text at every depth.
+struct Parts<'a> {
+    subject: &'a Subject<'a>,
+    head: Fingerprint,
+    places: [Vec<String>; 3],
+    depth: Depth,
+    /// Terraform's marks, read when a path first has a name that the user chose.
+    masks: std::cell::OnceCell<[Value; 2]>,
+}
+
+impl<'a> Parts<'a> {
+    fn new(subject: &'a Subject<'a>) -> Self {
+        let change = subject.assessment.change;
+        let mut head = Fingerprint::default();
+        head.add(&change.address)
+            .add(change.deposed.as_deref().unwrap_or_default());
+        Self {
+            subject,
+            head,
+            places: Default::default(),
+            depth: Depth::AllValues,
+            masks: Default::default(),
+        }
+    }
+
+    fn add(&mut self, difference: &Difference, label: impl Display, values: &[&Value]) {
+        let steps = &difference.path.steps;
+        let is_chosen = |step: &Step| matches!(step, Step::Key { .. } | Step::Member { .. });
+        let (first_depth, lesser) = match steps.iter().any(is_chosen) {
+            true => (Depth::AllValues, Depth::Fields),
+            false => (Depth::Fields, Depth::NoValues),
+        };
+        if values
+            .iter()
+            .any(|value| self.subject.secrets.hides_any_of(value))
+        {
+            self.depth = self.depth.min(lesser);
+        }
+        let place = format!("{label}\0{}", self.place(difference));
+        let mut valued = place.clone();
+        values
+            .iter()
+            .for_each(|value| write_value(value, &mut valued));
+        for (depth, places) in self.places.iter_mut().enumerate() {
+            places.push(
+                if depth < first_depth as usize {
+                    &place
+                } else {
+                    &valued
+                }
+                .clone(),
+            );
+        }
+    }
+
+    /// The path, without indexes, which shift, and without the names that are secret whatever the config file says.
+    fn place(&self, difference: &Difference) -> String {
+        let (unlisted, none) = (Names::default(), Known::default());
+        let secrets = Secrets {
+            names: &unlisted,
+            ..self.subject.context.secrets(&none)
+        };
+        let is_marked = || {
+            let change = &self.subject.assessment.change.change;
+            let read = |raw| Value::parse_mask(raw).unwrap_or(true.into());
+            let masks = self
+                .masks
+                .get_or_init(|| [change.before_sensitive, change.after_sensitive].map(read));
+            let marks = |mask: &Value| {
+                mask.is_true() || mask.get(difference.path.attribute()).holds(&Value::is_true)
+            };
+            masks.iter().any(marks)
+        };
+        let mut place = String::new();
+        for step in &difference.path.steps {
+            match step {
+                Step::Field(name) => place.extend([".", name]),
+                Step::Key { text, secret } | Step::Member { text, secret } => {
+                    let is_secret = (*secret && is_marked()) || !secrets.is_harmless(text);
+                    place.extend(["[", if is_secret { "" } else { text }, "]"]);
+                }
+                Step::Index(_) => {}
+            }
+        }
+        place
+    }
+
+    fn finish(self) -> Pin {
+        let digest = |mut places: Vec<String>| {
+            places.sort_unstable();
+            places.dedup();
+            let mut hash = Fingerprint(self.head.0.clone());
+            places.iter().fold(&mut hash, Fingerprint::add);
+            hash.finish()
+        };
+        Pin {
+            digests: self.places.map(digest),
+            depth: self.depth,
+            ..Pin::default()
+        }
+    }
+}
+
+/// Each text has its length in front, so that two values never read alike.
+fn write_value(value: &Value, out: &mut String) {
+    let _ = match &value.data {
+        Data::Absent | Data::Null => write!(out, "-"),
+        Data::Unknown => write!(out, "?"),
+        Data::Bool(flag) => write!(out, "{flag}"),
+        Data::Number(text) | Data::Text(text) | Data::Phrase(text) => {
+            write!(out, "{}:{text}", text.len())
+        }
+        Data::Document(document) => return write_value(&document.root, out),
+        Data::List(items) => {
+            out.push('[');
+            items.iter().for_each(|item| write_value(item, out));
+            write!(out, "]")
+        }
+        Data::Object(entries) => {
+            out.push('{');
+            for (key, inner) in entries.iter().filter(|entry| !entry.1.is_unset()) {
+                let _ = write!(out, "{}:{key}", key.len());
+                write_value(inner, out);
+            }
+            write!(out, "}}")
+        }
+    };
 }
 
 /// A short hash of some parts.
@@ -80,12 +286,10 @@ impl Fingerprint {
 
     pub fn finish(&self) -> String {
         let digest = Sha256::digest(&self.0);
-        format!(
-            "{:016x}",
-            digest
-                .iter()
-                .take(8)
-                .fold(0, |number, byte| number << 8 | u64::from(*byte))
-        )
+        let number = digest
+            .iter()
+            .take(8)
+            .fold(0, |number, byte| number << 8 | u64::from(*byte));
+        format!("{number:016x}")
     }
 }

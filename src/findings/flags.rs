@@ -78,14 +78,13 @@ fn finding(subject: &Subject, flags: &[&Flag], message: String) -> Finding {
     let mut fix = fix::build(subject, rules.iter().map(prevention), &places);
     fix.last_resort = fix::last_resort(subject, &doubtful.collect_vec());
     let show = |place: &&Difference| Shown::new(place, Role::Changes, subject.secrets);
-    let mut finding = Finding {
+    Finding {
+        pin: fingerprint::of_flags(subject, flags),
         differences: places.iter().map(show).collect(),
         location: subject.locate(&subject.address, Some(&places[0].path)),
         fix: Some(fix),
         is_explained: true,
         rules,
         ..Finding::new(subject.assessment, flags[0].kind, message)
-    };
-    finding.fingerprint = fingerprint::of_flags(&finding);
-    finding
+    }
 }

@@ -4,11 +4,13 @@ mod finding;
 mod fingerprint;
 mod fix;
 mod flags;
+mod object;
 mod origins;
 mod verdict;
 
 pub use finding::{Finding, Fix, Role, Shown};
-pub use fingerprint::Fingerprint;
+pub use fingerprint::{Fingerprint, Pin};
+pub use object::Object;
 
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
@@ -53,11 +55,10 @@ pub fn word(context: &Context, assessments: &[Assessment], detail: Detail) -> Ve
             .verdict
             .as_ref()
             .and_then(|verdict| verdict.follows);
-        if let Some(first) = follows.and_then(|follows| due.binary_search(&follows.first).ok()) {
-            findings[at][0].fingerprint = fingerprint::of_follower(
-                &findings[at][0].fingerprint,
-                &findings[first][0].fingerprint,
-            );
+        if let Some(first) = follows.and_then(|follows| due.binary_search(&follows.first).ok())
+            && let Ok([follower, first]) = findings.get_disjoint_mut([at, first])
+        {
+            follower[0].pin.follow(&first[0].pin);
         }
     }
     findings.into_iter().flatten().collect()

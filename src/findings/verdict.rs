@@ -59,7 +59,7 @@ pub fn word(subject: &Subject, verdict: &Verdict, detail: Detail) -> Finding {
         }
     }
     finding.fix = remedy(subject, verdict, &rules, &mendable);
-    finding.fingerprint = fingerprint::of_verdict(&finding, subject.assessment, verdict);
+    finding.pin = fingerprint::of_verdict(subject, verdict);
     finding
 }
 
@@ -154,10 +154,9 @@ fn show_differences(finding: &mut Finding, subject: &Subject, verdict: &Verdict,
             judge::Role::RidesOnReplacement => Role::RidesOnReplacement,
             judge::Role::Cause | judge::Role::Idle => Role::Changes,
         };
-        finding.differences.push(Shown {
-            is_cause,
-            ..Shown::new(difference, role, subject.secrets)
-        });
+        finding
+            .differences
+            .push(Shown::new(difference, role, subject.secrets));
     }
     if detail == Detail::Verbose && verdict.twin.is_none() {
         let noise = judge::noise(subject.context, subject.assessment);

@@ -1,90 +1,25 @@
-//! Decides which findings fail the run: `--fail-on`, the config file and its waivers.
+//! Decides which findings fail the run: `--fail-on`, and the waivers.
 
-mod waivers;
+mod fate;
+mod index;
+mod renew;
+mod trigger;
+mod waiver;
 
-pub use waivers::{Waiver, Waivers};
+pub use index::Waivers;
+pub use renew::Renewal;
+pub use trigger::{FailOn, Trigger};
+pub use waiver::{Pinned, Place, PlanNames, Waiver, today};
 
 use crate::findings::Finding;
-use crate::model::Kind;
 use crate::prose::code;
+use crate::resource::Context;
+use foldhash::HashMap;
 
 /// The config file, where waivers are kept.
 pub const FILE_NAME: &str = ".tfverdict.toml";
 
-/// One word of `--fail-on`, or a waiver's `kind`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Trigger {
-    Kind(Kind),
-    Teardown,
-}
-
-impl Trigger {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Kind::ALL
-            .into_iter()
-            .map(Self::Kind)
-            .chain([Self::Teardown])
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Kind(kind) => kind.name(),
-            Self::Teardown => "teardown",
-        }
-    }
-
-    pub fn parse(word: &str, also: &str) -> Result<Self, String> {
-        let choices = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
-        Self::all()
-            .find(|trigger| trigger.name() == word)
-            .ok_or_else(|| {
-                format!(
-                    "unknown kind {}; choose from {}{also}",
-                    code(word),
-                    choices()
-                )
-            })
-    }
-
-    fn fires_on(self, finding: &Finding) -> bool {
-        match self {
-            Self::Kind(kind) => {
-                finding.kind == kind && (!kind.is_verdict() || finding.action.destroys())
-            }
-            Self::Teardown => finding.is_teardown,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct FailOn(Vec<Trigger>);
-
-impl Default for FailOn {
-    fn default() -> Self {
-        Self(vec![
-            Trigger::Kind(Kind::Spurious),
-            Trigger::Kind(Kind::Dropped),
-            Trigger::Kind(Kind::Invalid),
-            Trigger::Teardown,
-        ])
-    }
-}
-
-impl std::str::FromStr for FailOn {
-    type Err = String;
-
-    fn from_str(list: &str) -> Result<Self, String> {
-        if list.trim() == "never" {
-            return Ok(Self(Vec::new()));
-        }
-        list.split(',')
-            .map(|word| Trigger::parse(word.trim(), ", or never by itself"))
-            .collect::<Result<_, _>>()
-            .map(Self)
-    }
-}
-
-/// Worst first.
+/// What the gate makes of one finding. Worst first.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Status {
     Fails(Vec<Trigger>),
@@ -93,41 +28,106 @@ pub enum Status {
     Passes,
 }
 
+/// What fails a run, and the exceptions to that.
 pub struct Gate {
     pub fail_on: FailOn,
     pub waivers: Waivers,
 }
 
 impl Gate {
-    /// `plan_names` are the names by which a waiver may know the finding's plan.
-    pub fn decide(&self, finding: &mut Finding, plan_names: &[&str]) -> Status {
-        let fired: Vec<_> = self
-            .fail_on
-            .0
+    /// The status of each of one plan's findings.
+    pub fn decide(
+        &self,
+        findings: &mut [Finding],
+        context: &Context,
+        plan: &PlanNames,
+    ) -> Vec<Status> {
+        self.waivers.observe(findings, context, plan);
+        let own: Vec<Vec<&Waiver>> = findings
             .iter()
-            .copied()
-            .filter(|trigger| trigger.fires_on(finding))
+            .map(|finding| self.waivers.covering(finding, plan))
             .collect();
-        if fired.is_empty() {
-            return Status::Passes;
+        let inherited = self.inherited(findings, &own);
+        let decide = |(at, finding): (usize, &mut Finding)| {
+            let fired = self.fail_on.fired_by(finding);
+            if fired.is_empty() {
+                return Status::Passes;
+            }
+            let current = own[at]
+                .iter()
+                .copied()
+                .find(|waiver| !self.waivers.has_expired(waiver));
+            if let Some(waiver) = current.or(inherited[at].for_one(finding)) {
+                return Status::Waived(waiver.reason.clone());
+            }
+            if let Some(waiver) = own[at].first()
+                && let Some(until) = waiver.until
+            {
+                finding.note(
+                    "expired",
+                    format!("Its waiver ran out on {until}: {}", code(&waiver.reason)),
+                );
+            }
+            Status::Fails(fired)
+        };
+        findings.iter_mut().enumerate().map(decide).collect()
+    }
+
+    /// For each finding, the waivers of what it only follows.
+    fn inherited<'a>(&self, findings: &[Finding], own: &[Vec<&'a Waiver>]) -> Vec<Bequest<'a>> {
+        let mut followers = HashMap::<&str, Vec<usize>>::default();
+        for (at, finding) in findings.iter().enumerate() {
+            if let Some(leader) = &finding.pin.leader {
+                followers.entry(leader).or_default().push(at);
+            }
         }
-        let (expired, current): (Vec<&Waiver>, Vec<&Waiver>) = self
-            .waivers
-            .matching(finding, plan_names)
-            .partition(|waiver| self.waivers.has_expired(waiver));
-        if let Some(waiver) = current.first() {
-            return Status::Waived(waiver.reason.clone());
+        let mut inherited = vec![Bequest::default(); findings.len()];
+        let leads = |at: &usize| findings[*at].can_lead() && findings[*at].pin.leader.is_none();
+        let mut due: Vec<usize> = (0..findings.len()).filter(leads).collect();
+        while let Some(at) = due.pop() {
+            let mut bequest = inherited[at];
+            for waiver in own[at]
+                .iter()
+                .filter(|waiver| !self.waivers.has_expired(waiver))
+            {
+                bequest.any.get_or_insert(waiver);
+                if waiver.pinned.is_none() || findings[at].pin.object.is_some() {
+                    bequest.for_objects.get_or_insert(waiver);
+                }
+            }
+            for follower in followers
+                .remove(findings[at].address.as_str())
+                .unwrap_or_default()
+            {
+                inherited[follower] = bequest;
+                due.push(follower);
+            }
         }
-        for (waiver, until) in expired
-            .iter()
-            .filter_map(|waiver| Some((waiver, waiver.until?)))
-            .take(1)
-        {
-            finding.note(
-                "expired",
-                format!("Its waiver ran out on {until}: {}", code(&waiver.reason)),
-            );
-        }
-        Status::Fails(fired)
+        inherited
+    }
+}
+
+/// The waivers that pass from a leader to its followers.
+#[derive(Clone, Copy, Default)]
+struct Bequest<'a> {
+    any: Option<&'a Waiver>,
+    /// One that is pinned, but to no object, holds in every environment and for ever. It cannot let an object be destroyed.
+    for_objects: Option<&'a Waiver>,
+}
+
+impl<'a> Bequest<'a> {
+    fn for_one(self, follower: &Finding) -> Option<&'a Waiver> {
+        let waiver = match follower.pin.object {
+            Some(_) => self.for_objects,
+            None => self.any,
+        };
+        waiver.filter(|waiver| waiver.accounts_for(follower).is_ok())
+    }
+}
+
+impl Finding {
+    /// Whether it is the verdict that followers mean by its address.
+    pub fn can_lead(&self) -> bool {
+        self.kind.is_verdict() && self.deposed.is_none()
     }
 }

@@ -68,7 +68,7 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
             .find(|rule| rule.kind == finding.kind);
         let fingerprint = Fingerprint::default()
             .add(&entry.plan.in_repository)
-            .add(&finding.fingerprint)
+            .add(finding.pin.fingerprint())
             .finish();
         let repeat = *repeats
             .entry(fingerprint.clone())

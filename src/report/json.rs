@@ -24,7 +24,7 @@ struct Finding<'a> {
     fails_gate: bool,
     teardown: bool,
     waived: Option<&'a str>,
-    fingerprint: &'a str,
+    fingerprint: String,
     rules: Vec<&'static str>,
     follows: Option<&'a str>,
     notes: Vec<Note<'a>>,
@@ -69,7 +69,7 @@ pub fn render(report: &Report) -> String {
         .iter()
         .map(|problem| json!({"plan": problem.input, "message": problem.message}))
         .collect();
-    let summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "failed_on": report.failed_on()});
+    let summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "failed_on": report.failed_on(), "config": report.config_files});
     let mut text = format!("{{\"version\":{VERSION},\"findings\":[\n");
     text.reserve(findings.iter().map(String::len).sum::<usize>() + findings.len() + 500);
     for (at, line) in findings.iter().enumerate() {
@@ -97,7 +97,7 @@ fn finding(entry: &Entry) -> Finding<'_> {
         fails_gate: entry.fails(),
         teardown: finding.is_teardown,
         waived: entry.waiver(),
-        fingerprint: &finding.fingerprint,
+        fingerprint: finding.pin.fingerprint(),
         rules: finding.rules.iter().map(|rule| rule.id).collect(),
         follows: finding
             .follows

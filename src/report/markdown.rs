@@ -39,6 +39,10 @@ pub fn render(report: &Report, style: &Style) -> String {
         page.add(&format!(" {}{because}", report.totals()));
     }
     page.text.push('\n');
+    page.add_each(
+        "\n",
+        report.config_line().iter().map(|line| prose(line) + "\n"),
+    );
 
     let problems = page.add_each(
         "\n",

@@ -53,6 +53,8 @@ pub struct PlanName {
     /// The same, from the repository's root.
     pub in_repository: String,
     pub file: Option<PathBuf>,
+    /// Its folder, or for standard input the current one, from the repository's root.
+    pub folder: String,
     /// Its place among the run's plans.
     pub number: (usize, usize),
 }
@@ -75,6 +77,8 @@ pub struct Report {
     pub plans: usize,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
+    /// The config files in force, outermost first, from the repository's root.
+    pub config_files: Vec<String>,
 }
 
 impl Entry {
@@ -92,6 +96,13 @@ impl Entry {
 }
 
 impl Problem {
+    pub fn new(input: &std::path::Path, message: impl std::fmt::Display) -> Self {
+        Self {
+            input: input.display().to_string(),
+            message: format!("{message:#}"),
+        }
+    }
+
     fn sentence(&self) -> String {
         format!("{}: {}", code(&self.input), self.message)
     }
@@ -151,6 +162,11 @@ impl Report {
             count(self.plans, "plan"),
             waived.unwrap_or_default()
         )
+    }
+
+    fn config_line(&self) -> Option<String> {
+        let files: Vec<_> = self.config_files.iter().map(code).collect();
+        (!files.is_empty()).then(|| format!("Config: {}.", files.join(", ")))
     }
 
     /// Several plans need their names beside each finding.

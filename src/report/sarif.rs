@@ -3,14 +3,23 @@
 use super::Report;
 use super::ci::{Item, Level, items};
 use super::escape::inert_json;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// GitHub refuses a run with more. The worst come first.
 const MOST_RESULTS: usize = 25_000;
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'-')
+    .remove(b'~');
 
 pub fn render(report: &Report) -> String {
-    let items = items(report);
+    let mut items = items(report);
+    // GitHub ignores `suppressions`, and closes an alert only once its result is gone.
+    items.retain(|item| item.entry.is_none_or(|entry| entry.waiver().is_none()));
     let rules: BTreeMap<_, _> = items.iter().map(|item| (item.check, item)).collect();
     let notification = |level: &str, text: &str| json!({"level": level, "message": {"text": text}});
     let errors = report
@@ -58,29 +67,15 @@ fn result(item: &Item) -> Value {
     };
     // In a SARIF message, `[text](target)` is a link.
     let text = item.message.replace("](", "]\\(");
+    let uri = utf8_percent_encode(&item.file, NOT_IN_A_PATH).to_string();
     let region =
         json!({"startLine": item.line, "startColumn": 1, "endLine": item.line, "endColumn": 2});
-    let mut result = json!({
+    json!({
         "ruleId": item.check,
         "level": level,
         "message": {"text": text},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(&item.file)}, "region": region}}],
-        "partialFingerprints": {"primaryLocationLineHash": item.fingerprint},
-    });
-    if let Some(reason) = item.entry.and_then(|entry| entry.waiver()) {
-        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
-    }
-    result
-}
-
-fn uri(path: &str) -> String {
-    path.bytes()
-        .map(|byte| {
-            if byte.is_ascii_alphanumeric() || b"/._-~".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        })
-        .collect()
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        // The upload action fills in `primaryLocationLineHash`, and warns about any other value there.
+        "partialFingerprints": {"tfverdict/v2": item.fingerprint},
+    })
 }

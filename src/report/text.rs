@@ -46,6 +46,9 @@ pub fn render(report: &Report, style: &Style) -> String {
             .extend([text.as_str(), if are_one_liners { "" } else { "\n" }]);
     }
     page.waivers(report);
+    if let Some(line) = report.config_line() {
+        page.line(&[(&line, Paint::new().dimmed())], "");
+    }
     let outcome = if !report.problems.is_empty() {
         format!("Not judged: {}.", count(report.problems.len(), "error"))
     } else if report.passed() {
@@ -253,11 +256,7 @@ impl Page<'_> {
     }
 
     fn waivers(&mut self, report: &Report) {
-        let failing: Vec<_> = report
-            .entries
-            .iter()
-            .filter(|entry| entry.fails())
-            .collect();
+        let failing: Vec<_> = waivers::due(report);
         if failing.is_empty() {
             return;
         }

@@ -1,35 +1,73 @@
 //! The config file's entries that would let failing findings through.
 
-use super::{Entry, Report, inert};
+use super::{Entry, PlanName, Report, inert};
+use crate::gate::PlanNames;
 use crate::secrets::quoted;
+use foldhash::HashMap;
+use jiff::civil::Date;
+use std::path::Path;
 
 pub const PLACEHOLDER: &str = "TODO: say why";
 
-pub fn all(report: &Report, reason: &str) -> String {
-    report
-        .entries
-        .iter()
-        .filter(|entry| entry.fails())
-        .map(|failing| format!("\n{}", entry(report, failing, reason)))
-        .collect()
+impl PlanName {
+    pub fn for_waivers(&self) -> PlanNames<'_> {
+        PlanNames {
+            paths: [&self.shown, &self.in_repository],
+            folder: &self.folder,
+        }
+    }
+}
+
+/// The failing findings, less the followers that their leader's entry would waive.
+pub fn due(report: &Report) -> Vec<&Entry> {
+    let failing = || report.entries.iter().filter(|entry| entry.fails());
+    let leaders: HashMap<_, _> = failing()
+        .filter(|entry| entry.finding.can_lead())
+        .map(|entry| {
+            (
+                (entry.plan.number, &entry.finding.address),
+                &entry.finding.pin,
+            )
+        })
+        .collect();
+    let goes_with_leader = |entry: &Entry| {
+        let pin = &entry.finding.pin;
+        let leader = pin
+            .leader
+            .as_ref()
+            .and_then(|address| leaders.get(&(entry.plan.number, address)));
+        leader.is_some_and(|leader| leader.object.is_some() || pin.object.is_none())
+    };
+    failing().filter(|entry| !goes_with_leader(entry)).collect()
+}
+
+/// The entry for one finding as it is appended to a file, after an empty line.
+pub fn appended(report: &Report, due: &Entry, reason: &str, until: Option<Date>) -> String {
+    let until = until.map_or_default(|day| format!("until = {day}\n"));
+    format!("\n{}{until}", entry(report, due, reason))
 }
 
 pub(super) fn entry(report: &Report, entry: &Entry, reason: &str) -> String {
-    let finding = &entry.finding;
-    // A stream's documents may come in any order, so only a file's name is worth keeping.
-    let plan = (report.names_plans() && entry.plan.file.is_some())
-        .then_some(("plan", entry.plan.in_repository.as_str()));
-    let fields = [
+    let (finding, plan) = (&entry.finding, &entry.plan);
+    let (object, fingerprint) = (finding.pin.object.as_ref(), finding.pin.fingerprint());
+    let mut fields = vec![
         ("address", finding.address.as_str()),
         ("kind", finding.kind.name()),
-    ]
-    .into_iter()
-    .chain(plan);
+    ];
+    // A stream's documents may come in any order, so only a file's name is worth keeping.
+    let needs_plan = report.names_plans() || object.is_some_and(|object| object.is_only_named);
+    if needs_plan && plan.file.is_some() {
+        fields.push(("plan", &plan.in_repository));
+    } else if object.is_some()
+        && !plan.folder.is_empty()
+        && Path::new(&plan.folder).is_relative()
+        && !plan.folder.starts_with('.')
+    {
+        fields.push(("written-in", &plan.folder));
+    }
+    fields.extend([("fingerprint", fingerprint.as_str()), ("reason", reason)]);
     let lines = fields
-        .chain([
-            ("fingerprint", finding.fingerprint.as_str()),
-            ("reason", reason),
-        ])
+        .iter()
         .map(|(key, text)| format!("{key} = {}\n", string(text)));
     format!("[[allow]]\n{}", lines.collect::<String>())
 }

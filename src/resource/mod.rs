@@ -23,7 +23,7 @@ pub struct Context<'a> {
     pub plan: &'a Plan<'a>,
     pub source: Source<'a>,
     names: &'a Names,
-    variables: Value,
+    pub variables: Value,
     sensitive_variables: Known,
     versions: Versions,
     drift: HashMap<&'a str, &'a ResourceChange<'a>>,

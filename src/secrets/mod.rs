@@ -65,6 +65,25 @@ impl Secrets<'_> {
         !self.is_copy(text) && inline::hide(text, self.names).is_none()
     }
 
+    /// Whether a value under this name may be taken for a secret.
+    pub fn tells(&self, name: &str) -> bool {
+        self.names.telling(name) != names::Telling::No
+    }
+
+    /// Whether [`Self::redact`] would take a secret out of it.
+    pub fn hides_any_of(&self, value: &Value) -> bool {
+        value.holds(&|inner| match &inner.data {
+            Data::Absent | Data::Null | Data::Unknown => false,
+            _ if inner.secret => true,
+            Data::Text(text) | Data::Number(text) | Data::Phrase(text) => !self.is_harmless(text),
+            Data::Document(document) => self.is_copy(&document.text),
+            _ => inner
+                .entries()
+                .iter()
+                .any(|entry| !self.is_harmless(&entry.0)),
+        })
+    }
+
     fn is_copy(&self, text: &str) -> bool {
         self.known.iter().any(|known| known.is_in(text))
     }

@@ -228,6 +228,19 @@ pub struct Output {
 }
 
 impl Output {
+    fn of(command: &mut assert_cmd::Command, arguments: &str, stdin: impl Into<Vec<u8>>) -> Self {
+        let output = command
+            .args(arguments.split_whitespace())
+            .write_stdin(stdin)
+            .output()
+            .unwrap();
+        Output {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     pub fn json(&self) -> Judged {
         Judged(serde_json::from_str(&self.stdout).unwrap())
     }
@@ -286,17 +299,12 @@ impl Workspace {
     }
 
     pub fn pipe(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Output {
-        let output = self
-            .command()
-            .args(arguments.split_whitespace())
-            .write_stdin(stdin)
-            .output()
-            .unwrap();
-        Output {
-            code: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        Output::of(&mut self.command(), arguments, stdin)
+    }
+
+    /// Runs in one of its folders.
+    pub fn run_in(&self, folder: &str, arguments: &str) -> Output {
+        Output::of(self.command().current_dir(self.path(folder)), arguments, "")
     }
 
     pub fn run(&self, arguments: &str) -> Output {

@@ -252,6 +252,10 @@ fn a_bad_config_names_its_line_and_the_choices() {
             "address = '*'; [[allow]]; address = 'a'",
             ["line 4", "`reason`"],
         ),
+        (
+            "address = '*'; [[allow]]; address = 'a'; reason = 'TODO: say why'",
+            ["line 6", "still `TODO`"],
+        ),
         ("address = ", ["line 3", CONFIG]),
     ] {
         let output = waive(&workspace, fields).run("--format markdown plan.json");
@@ -286,28 +290,4 @@ fn the_config_hides_and_shows_names_but_never_a_marked_value() {
         ],
     );
     assert_lacks(&output, "CANARY-token");
-}
-
-/// Users keep these files. This one, and its fingerprints, must work in every later release.
-#[test]
-fn a_version_1_file_still_opens_whole() {
-    let (workspace, kept) = (
-        Workspace::with(SHAPES),
-        read(root().join("fixtures/config/version-1.toml")),
-    );
-    let due = workspace
-        .write(CONFIG, &kept)
-        .run("--format json plan.json");
-    assert_eq!((due.code, due.stderr.as_str()), (0, ""));
-    let saved_by_powershell: Vec<u8> = format!("\u{feff}{}", kept.replace('\n', "\r\n"))
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    assert_eq!(
-        workspace
-            .write(CONFIG, saved_by_powershell)
-            .run("--format json plan.json")
-            .stdout,
-        due.stdout
-    );
 }

@@ -240,7 +240,13 @@ fn a_folder_is_searched_for_plans() {
         .write("package.json", "{\"configuration\": 1}")
         .write("list.json", "[1]")
         .write("tsconfig.json", "{\n  \"a\": 1, // no\n}")
-        .write("state.json", no_plan("state.json"));
+        .write("planets.json", "{}")
+        .write("plan.tf.json", "{\"locals\": {\"resource_changes\": []}}")
+        .write("plan.auto.tfvars.json", "");
+    for format in ["json", "sarif", "gitlab"] {
+        let report = workspace.run(&format!("--format {format} b")).stdout;
+        workspace.write(&format!("plan-{format}.json"), report);
+    }
     let output = workspace.pipe("--format json . -", plan_text(SEEDS));
     let judged = output.json();
     let plans: Vec<_> = judged
@@ -257,7 +263,35 @@ fn a_folder_is_searched_for_plans() {
                 .to_vec()
         )
     );
-    assert_holds(output.stderr, &["warning: `state.json` was passed over"]);
+    assert_eq!(output.stderr, "");
+}
+
+#[test]
+fn in_a_folder_what_should_have_been_a_plan_is_an_error() {
+    let event = r#"{"@level":"info","@module":"terraform.ui","type":"version"}"#;
+    let api_error = r#"{"errors":[{"status":"404"}]}"#;
+    for (name, content, cause) in [
+        ("a.json", no_plan("state.json"), "It is state"),
+        ("a.json", event.into(), "event stream"),
+        ("a.json", format!("[{event}]").into(), "holds the events"),
+        (
+            "a.json",
+            format!("{{\"plan\":{}}}", plan_text(SEEDS)).into(),
+            "inside other JSON",
+        ),
+        ("plan.json", api_error.into(), "not a plan"),
+        ("prod.tfplan.json", "[]".into(), "not a plan"),
+        ("planOutput.json", "<html>".into(), "not JSON"),
+    ] {
+        let workspace = Workspace::new();
+        workspace.write("units/a/plan.json", "{\"planned_values\":{}}");
+        assert_eq!(workspace.run("units").code, 0);
+        let output = workspace
+            .write(&format!("units/b/{name}"), content)
+            .run("units");
+        assert_eq!(output.code, 2, "{cause}");
+        assert_holds(output.stderr, &[name, cause]);
+    }
 }
 
 #[test]

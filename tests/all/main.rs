@@ -2,6 +2,7 @@
 
 mod chains;
 mod common;
+mod config_files;
 mod costs;
 mod fixes;
 mod formats;
@@ -16,4 +17,5 @@ mod secret_forms;
 mod secrets;
 mod source;
 mod verdicts;
+mod waivers;
 mod written;

@@ -1,6 +1,6 @@
 //! From the command line's paths to the files to read.
 
-use super::Refusal;
+use super::{InFolder, Refusal};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -30,6 +30,16 @@ impl Input {
             .and_then(Path::parent)
             .unwrap_or(Path::new(""));
         parent.trim_prefix(".")
+    }
+
+    /// Whether a refusal is an error, and not a file that merely lies in the same folder as the plans.
+    pub fn was_meant_for_a_plan(&self, refusal: &Refusal) -> bool {
+        match refusal.in_folder {
+            _ if self.found_in.is_none() => true,
+            InFolder::Error => true,
+            InFolder::ByName => self.path.as_deref().is_some_and(is_named_like_a_plan),
+            InFolder::PassOver => false,
+        }
     }
 
     pub fn refusal(&self) -> Option<Refusal> {
@@ -73,11 +83,33 @@ fn is_json(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
+/// Such as `plan.json`, `prod.tfplan.json` or `planOutput.json`, but not `planets.json`.
+fn is_named_like_a_plan(path: &Path) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let lower = name.to_ascii_lowercase();
+    let ends_a_word = |at: usize| !name[at..].starts_with(|c: char| c.is_ascii_lowercase());
+    let says_plan = lower
+        .match_indices("plan")
+        .any(|(at, word)| ends_a_word(at + word.len()));
+    says_plan || lower.contains("tfplan") || lower.contains("planfile")
+}
+
+/// Terraform's inputs, which may be named anything and may be empty.
+fn is_configuration(path: &Path) -> bool {
+    let inner = path.file_stem().map(Path::new).and_then(Path::extension);
+    inner.is_some_and(|inner| {
+        ["tf", "tofu", "tfvars", "tftest", "hcl"]
+            .iter()
+            .any(|known| inner == *known)
+    })
+}
+
 fn candidate(entry: Result<DirEntry, walkdir::Error>) -> Option<(PathBuf, Option<String>)> {
     match entry {
         Ok(entry)
             if entry.file_type().is_dir()
                 || !is_json(entry.path())
+                || is_configuration(entry.path())
                 || is_own_output(entry.path()) =>
         {
             None

@@ -20,8 +20,9 @@ pub struct Refusal {
 #[derive(Clone, Copy, PartialEq)]
 pub enum InFolder {
     Error,
-    /// It comes from Terraform, so somebody may have meant it for a plan.
-    Warning,
+    /// It does not come from Terraform, so it is an error only if its name says that it should be a plan.
+    ByName,
+    /// It is one of tfverdict's own reports.
     PassOver,
 }
 

@@ -78,13 +78,6 @@ impl Other {
     }
 }
 
-fn from_terraform(message: String) -> Refusal {
-    Refusal {
-        message,
-        in_folder: InFolder::Warning,
-    }
-}
-
 pub fn by_first_bytes(text: &str) -> Option<Refusal> {
     Some(Refusal::new(if text.trim_ascii_start().is_empty() {
         format!("It is empty, so the command before it probably failed. {MAKE_ONE}")
@@ -198,7 +191,7 @@ pub fn broken(document: &str, error: &serde_json::Error, lines_before: usize) ->
     let in_folder = if is_plan {
         InFolder::Error
     } else {
-        InFolder::PassOver
+        InFolder::ByName
     };
     if error.is_data() {
         return Refusal {
@@ -227,7 +220,7 @@ pub fn in_place_of_a_plan(others: &[Other]) -> Option<Refusal> {
         .iter()
         .find(|error| is_list_for_configurations(error))
     {
-        return Some(from_terraform(format!(
+        return Some(Refusal::new(format!(
             "There is no plan: `configurations`{} was given a list, and takes only a path, a URL or a JSON string. \
              Use `configurations_json = jsonencode([{{ Classification = \"spark-defaults\", Properties = {{ … }} }}])` instead. \
              Capitalise `Classification` and `Properties`: in lower case they would replace the cluster on every plan.",
@@ -241,7 +234,7 @@ pub fn in_place_of_a_plan(others: &[Other]) -> Option<Refusal> {
                 80,
             )) + &place(error)
         });
-        return Some(from_terraform(format!(
+        return Some(Refusal::new(format!(
             "There is no plan, because Terraform reported errors: {}. Mend them. {MAKE_ONE}",
             first_few(named, 3)
         )));
@@ -249,7 +242,7 @@ pub fn in_place_of_a_plan(others: &[Other]) -> Option<Refusal> {
     others
         .iter()
         .find_map(Other::what_it_is)
-        .map(|what| from_terraform(format!("{what} {MAKE_ONE}")))
+        .map(|what| Refusal::new(format!("{what} {MAKE_ONE}")))
 }
 
 fn is_list_for_configurations(error: &Value) -> bool {
@@ -289,9 +282,16 @@ pub fn diagnose(
         .iter()
         .any(|other| other.event.is_some() && other.level.is_some())
     {
-        from_terraform(format!(
+        Refusal::new(format!(
             "It is the event stream of `terraform plan -json` or `apply -json`, which has no values to judge. {MAKE_ONE}"
         ))
+    } else if is_own_report(text) {
+        Refusal {
+            message: format!("It is one of tfverdict's reports, not a plan. {MAKE_ONE}"),
+            in_folder: InFolder::PassOver,
+        }
+    } else if is_json && let Some(what) = by_its_keys(text) {
+        Refusal::new(format!("{what} {MAKE_ONE}"))
     } else if has_error_line {
         error_output()
     } else if !is_json && FOR_PEOPLE.iter().any(|phrase| text.contains(phrase)) {
@@ -306,7 +306,33 @@ pub fn diagnose(
         };
         broken.unwrap_or(Refusal {
             message: format!("{what} {MAKE_ONE}"),
-            in_folder: InFolder::PassOver,
+            in_folder: InFolder::ByName,
         })
+    }
+}
+
+/// By how the JSON, SARIF and Code Quality reports begin.
+fn is_own_report(text: &str) -> bool {
+    let start: String = text
+        .chars()
+        .filter(|c| !c.is_whitespace())
+        .take(2000)
+        .collect();
+    start.starts_with(r#"{"version":1,"findings":["#)
+        || (start.contains("sarif-2.1.0") && text.contains("\"tfverdict\""))
+        || (start.starts_with(r#"[{"description":"#) && text.contains("\"check_name\""))
+}
+
+/// Terraform's output inside other JSON, where a tool or an API has put it.
+fn by_its_keys(text: &str) -> Option<&'static str> {
+    let has = |key: &str| text.contains(&format!("\"{key}\""));
+    if has_plan_keys(text) && has("format_version") {
+        Some("It holds a plan inside other JSON. Take the plan out, or make it again.")
+    } else if has("terraform.ui") && has("@level") {
+        Some(
+            "It holds the events of `terraform plan -json` or `apply -json`, which have no values to judge.",
+        )
+    } else {
+        None
     }
 }

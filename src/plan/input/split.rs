@@ -114,7 +114,7 @@ impl<'a> Split<'a> {
         if self.found.iter().all(|found| {
             found
                 .as_ref()
-                .is_err_and(|refusal| refusal.in_folder == InFolder::PassOver)
+                .is_err_and(|refusal| refusal.in_folder != InFolder::Error)
         }) {
             let broken = self.found.pop().and_then(Result::err);
             return vec![Err(not_a_plan::diagnose(

@@ -1,0 +1,307 @@
+//! How wide a waiver is, how long it lasts, and what is said when it no longer matches.
+
+use crate::common::*;
+use serde_json::{Value, json};
+
+const CONFIG: &str = ".tfverdict.toml";
+const IT: &str = "aws_emr_cluster.it";
+
+fn object(id: &str, release: &str) -> Value {
+    json!({"id": id, "arn": format!("arn:aws:elasticmapreduce:us-east-1:1:cluster/{id}"), "release_label": release})
+}
+
+fn upgrade(id: &str, to: &str) -> Value {
+    let replaced = change(IT, object(id, "emr-6.5.0"), object(id, to));
+    forced_by(replaced, json!([["release_label"]]))
+}
+
+fn deletion(id: &str) -> Value {
+    change(IT, object(id, "emr-6.5.0"), Value::Null)
+}
+
+fn untouched(id: &str) -> Value {
+    acting(upgrade(id, "emr-6.5.0"), &["no-op"])
+}
+
+fn job(before: Value, after: Value) -> Value {
+    let side = |container: Value| match container {
+        Value::Null => container,
+        _ => json!({"container_properties": {"$json": container}}),
+    };
+    change("aws_batch_job_definition.it", side(before), side(after))
+}
+
+/// A workspace whose config file waives what fails in this plan.
+fn waiving(plan: &Value, config: &str) -> Workspace {
+    let workspace = Workspace::new();
+    let output = workspace
+        .write(CONFIG, config)
+        .pipe("allow --write --reason Agreed", plan.to_string());
+    assert_holds(output.stdout, &["Added 1 waiver"]);
+    workspace
+}
+
+fn gate(workspace: &Workspace, changes: impl IntoIterator<Item = Value>) -> Output {
+    workspace.pipe("", plan(changes).to_string())
+}
+
+#[test]
+fn a_teardown_is_waived_for_one_change_to_one_object() {
+    let workspace = waiving(&plan([upgrade("j-1", "emr-7.1.0")]), "");
+    let same = gate(&workspace, [upgrade("j-1", "emr-7.1.0")]);
+    assert_eq!((same.code, same.stderr.as_str()), (0, ""));
+    for (later, code, cause) in [
+        (upgrade("j-2", "emr-7.1.0"), 1, "pinned to another object"),
+        (upgrade("j-1", "emr-7.2.0"), 1, "not that of today's change"),
+        (deletion("j-1"), 1, "not that of today's change"),
+        (untouched("j-1"), 0, "has no such finding now"),
+        (untouched("j-2"), 0, "is spent"),
+    ] {
+        let output = gate(&workspace, [later]);
+        assert_eq!(output.code, code, "{cause}");
+        assert_holds(
+            output.stderr,
+            &["`aws_emr_cluster.it` at `.tfverdict.toml:4`", cause],
+        );
+    }
+}
+
+#[test]
+fn staging_is_waived_and_spent_while_production_still_fails() {
+    let workspace = Workspace::new();
+    workspace
+        .write(".git/HEAD", "")
+        .write("staging/plan.json", plan([deletion("j-1")]).to_string())
+        .write("prod/plan.json", plan([deletion("j-2")]).to_string());
+    let run = |folder| workspace.run_in(folder, "plan.json");
+    assert_eq!(run("staging").code, 1);
+    workspace.run_in("staging", "allow --write --reason Retired plan.json");
+    assert_eq!(run("staging").code, 0);
+    assert_holds(
+        workspace.run_in("prod", "allow --renew plan.json").stdout,
+        &["No waiver was renewed"],
+    );
+    assert_eq!((run("prod").code, run("prod").stderr.as_str()), (1, ""));
+    assert_eq!(workspace.run(".").stderr, "");
+
+    workspace.write("staging/plan.json", plan([]).to_string());
+    assert_holds(run("staging").stderr, &["is spent", "Remove it."]);
+}
+
+#[test]
+fn an_object_that_has_only_a_name_is_not_its_namesake() {
+    let queue = |account: &str, stage: &str| {
+        let arn = (!account.is_empty())
+            .then(|| format!("arn:aws:batch:us-east-1:{account}:job-queue/etl"));
+        let mut plan = plan([change(
+            "aws_batch_job_queue.it",
+            json!({"id": "etl", "name": "etl", "arn": arn}),
+            Value::Null,
+        )]);
+        plan["variables"] = json!({"stage": {"value": stage}});
+        plan
+    };
+    for (waived, other) in [
+        (queue("1", "a"), queue("2", "a")),
+        (queue("", "staging"), queue("", "prod")),
+    ] {
+        let workspace = waiving(&waived, "");
+        assert_eq!(
+            [waived, other].map(|plan| workspace.pipe("", plan.to_string()).code),
+            [0, 1]
+        );
+    }
+    let workspace = Workspace::new();
+    workspace
+        .write("a.json", queue("", "a").to_string())
+        .write("b.json", queue("", "a").to_string());
+    workspace.run("allow --write --reason Agreed a.json");
+    assert_eq!(
+        ["a.json", "b.json"].map(|plan| workspace.run(plan).code),
+        [0, 1]
+    );
+}
+
+#[test]
+fn a_tag_may_change_under_a_teardowns_waiver() {
+    let tagged = |commit: &str| {
+        let mut change = upgrade("j-1", "emr-7.1.0");
+        change["change"]["after"]["tags"] = json!({"commit": commit});
+        change
+    };
+    assert_eq!(
+        gate(&waiving(&plan([tagged("a")]), ""), [tagged("b")]).code,
+        0
+    );
+}
+
+#[test]
+fn a_flags_waiver_lasts_while_its_cause_does() {
+    let misspelt = |key: &str, image: &str| json!({"image": image, key: [image]});
+    let workspace = waiving(
+        &plan([job(Value::Null, misspelt("comand", "a"))]),
+        "hide = ['*']",
+    );
+    workspace.edit(CONFIG, "hide = ['*']", "");
+    let later = |key| gate(&workspace, [job(json!({"image": "a"}), misspelt(key, "b"))]).code;
+    assert_eq!([later("comand"), later("enviroment")], [0, 1]);
+
+    let with_source = Workspace::with(SEEDS);
+    with_source.run("allow --write --reason Agreed plan.json");
+    let output = with_source
+        .write("bare/plan.json", plan_text(SEEDS))
+        .run("bare/plan.json");
+    assert_holds(output.stdout, &["(2 waived). Passed."]);
+}
+
+#[test]
+fn hide_keeps_a_value_out_of_the_fingerprint_and_breaks_no_waiver() {
+    let edit = |value: &str, image: &str| {
+        let container = |value, image| json!({"image": image, "environment": [{"name": "ACME_HANDLE", "value": value}]});
+        plan([job(container("old", "a"), container(value, image))])
+    };
+    let (shown, hidden) = (
+        "fail-on = 'real'\nhide = []",
+        "fail-on = 'real'\nhide = ['ACME_*']",
+    );
+    let file = |value| read(waiving(&edit(value, "b"), hidden).path(CONFIG));
+    assert_eq!(file("one"), file("two"));
+    for (first, then) in [(shown, hidden), (hidden, shown)] {
+        let workspace = waiving(&edit("one", "b"), first);
+        let code = |image| workspace.pipe("", edit("one", image).to_string()).code;
+        workspace.edit(CONFIG, first, then);
+        assert_eq!([code("b"), code("c")], [0, 1]);
+    }
+}
+
+#[test]
+fn a_rule_does_not_waive_a_real_change_that_rides_along() {
+    let workspace = Workspace::new();
+    workspace.write(
+        CONFIG,
+        "[[allow]]\naddress = '*'\nrule = 'replace-tainted'\nreason = 'a'",
+    );
+    let tainted = |to| {
+        let mut change = forced_by(upgrade("j-1", to), json!([]));
+        change["action_reason"] = json!("replace_because_tainted");
+        gate(&workspace, [change])
+    };
+    assert_eq!(
+        [tainted("emr-6.5.0").code, tainted("emr-7.1.0").code],
+        [0, 1]
+    );
+    assert_holds(tainted("emr-7.1.0").stderr, &["a real change rides along"]);
+}
+
+/// A task group that follows the cluster, with these values besides.
+fn with_follower(before: Value, after: Value) -> Value {
+    let group = "aws_emr_instance_group.tasks";
+    let mut follower = change(group, before, after);
+    follower["change"]["before"]["cluster_id"] = json!("j-1");
+    follower["change"]["after_unknown"]["cluster_id"] = json!(true);
+    let mut leader = upgrade("j-1", "emr-7.1.0");
+    leader["change"]["after_unknown"] = json!({"id": true, "arn": true});
+    let mut plan = plan([leader, forced_by(follower, json!([["cluster_id"]]))]);
+    let block = json!({"address": group, "expressions": {"cluster_id": {"references": ["aws_emr_cluster.it.id"]}}});
+    plan["configuration"] = json!({"root_module": {"resources": [block]}});
+    plan
+}
+
+#[test]
+fn a_follower_is_waived_with_its_leader_unless_it_has_something_of_its_own() {
+    let count = |count| json!({"instance_count": count});
+    let plain = with_follower(count(1), count(1));
+    let workspace = waiving(&plain, "");
+    assert_holds(
+        workspace.pipe("", plain.to_string()).stdout,
+        &["(2 waived). Passed."],
+    );
+    let lower_case = json!({"configurations_json": {"$json": [{"classification": "a", "properties": {"k": "v"}}]}});
+    for own in [
+        with_follower(count(1), count(9)),
+        with_follower(lower_case.clone(), lower_case),
+    ] {
+        let judged = workspace.pipe("--format json", own.to_string()).json();
+        assert_eq!(
+            ["it", "tasks"].map(|name| judged.verdict(name)["fails_gate"] == true),
+            [false, true]
+        );
+    }
+}
+
+#[test]
+fn a_waiver_that_holds_everywhere_lets_no_follower_be_torn_down() {
+    let mut plan = with_follower(json!({}), json!({}));
+    plan["resource_changes"][0]["type"] = json!("terraform_data");
+    let workspace = Workspace::new();
+    let printed = workspace
+        .pipe(
+            "allow --reason a --fail-on unjudged,real,teardown",
+            plan.to_string(),
+        )
+        .stdout;
+    let entries: Vec<_> = printed.split("\n\n").collect();
+    let leaders = entries.iter().find(|entry| entry.contains(IT)).unwrap();
+    assert_eq!(
+        workspace
+            .write(CONFIG, leaders)
+            .pipe("", plan.to_string())
+            .code,
+        1
+    );
+    assert_eq!(
+        workspace
+            .write(CONFIG, &printed)
+            .pipe("", plan.to_string())
+            .code,
+        0
+    );
+}
+
+#[test]
+fn an_unpinned_waiver_that_no_longer_matches_says_why() {
+    for (fields, change, cause) in [
+        (
+            "kind = 'spurious'",
+            deletion("j-1"),
+            "finding is `real` now",
+        ),
+        (
+            "rule = 'emr-config-masked'",
+            deletion("j-1"),
+            "do not account for every cause",
+        ),
+        ("kind = 'dropped'", untouched("j-1"), "no such finding"),
+    ] {
+        let workspace = Workspace::new();
+        workspace.write(
+            CONFIG,
+            format!("[[allow]]\naddress = '{IT}'\n{fields}\nreason = 'a'"),
+        );
+        assert_holds(
+            gate(&workspace, [change.clone()]).stderr,
+            &["no longer matches", cause],
+        );
+        assert_eq!(gate(&workspace, []).stderr, "");
+        assert_eq!(gate(workspace.edit(CONFIG, IT, "*"), [change]).stderr, "");
+    }
+}
+
+#[test]
+fn sarif_leaves_out_what_is_waived() {
+    let workspace = Workspace::with(SEEDS);
+    let results = |arguments: &str| {
+        let log = workspace
+            .run(&format!("--format sarif plan.json {arguments}"))
+            .json()
+            .0;
+        list(&log["runs"][0]["results"]).to_vec()
+    };
+    let (all, rest) = (
+        results(""),
+        results("--allow aws_emr_cluster.lowercase_keys"),
+    );
+    assert_eq!(all.len(), rest.len() + 1);
+    let hashes = all[0]["partialFingerprints"].as_object().unwrap();
+    assert_eq!(hashes.keys().collect::<Vec<_>>(), ["tfverdict/v2"]);
+}
