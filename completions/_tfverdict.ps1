@@ -21,7 +21,7 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
 
     $completions = @(switch ($command) {
         'tfverdict' {
-            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'What fails the gate: finding kinds, teardown, data-loss, or never [default: spurious,dropped,invalid,teardown,data-loss]')
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The root module''s folder [default: the plan''s folder; for standard input, the current one]')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The only config file [default: each .tfverdict.toml from the repository''s root down to the current folder]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a resource''s findings for this run; * is the only wildcard (repeatable)')
@@ -45,7 +45,7 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
         'tfverdict;allow' {
             [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why they may pass')
             [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'The last day on which the new waivers apply, in UTC, such as 2027-03-31')
-            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'What fails the gate: finding kinds, teardown, data-loss, or never [default: spurious,dropped,invalid,teardown,data-loss]')
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The root module''s folder [default: the plan''s folder; for standard input, the current one]')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The only config file [default: each .tfverdict.toml from the repository''s root down to the current folder]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a resource''s findings for this run; * is the only wildcard (repeatable)')

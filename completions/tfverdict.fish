@@ -24,7 +24,7 @@ function __fish_tfverdict_using_subcommand
     contains -- $cmd[1] $argv
 end
 
-complete -c tfverdict -n "__fish_tfverdict_needs_command" -l fail-on -d 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]' -r
+complete -c tfverdict -n "__fish_tfverdict_needs_command" -l fail-on -d 'What fails the gate: finding kinds, teardown, data-loss, or never [default: spurious,dropped,invalid,teardown,data-loss]' -r
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l source -d 'The root module\'s folder [default: the plan\'s folder; for standard input, the current one]' -r -f -a "(__fish_complete_directories)"
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l config -d 'The only config file [default: each .tfverdict.toml from the repository\'s root down to the current folder]' -r -F
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l allow -d 'Waive a resource\'s findings for this run; * is the only wildcard (repeatable)' -r
@@ -49,7 +49,7 @@ complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "explain" -d 'Expla
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l reason -d 'Why they may pass' -r
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l until -d 'The last day on which the new waivers apply, in UTC, such as 2027-03-31' -r
-complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l fail-on -d 'What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]' -r
+complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l fail-on -d 'What fails the gate: finding kinds, teardown, data-loss, or never [default: spurious,dropped,invalid,teardown,data-loss]' -r
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l source -d 'The root module\'s folder [default: the plan\'s folder; for standard input, the current one]' -r -f -a "(__fish_complete_directories)"
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l config -d 'The only config file [default: each .tfverdict.toml from the repository\'s root down to the current folder]' -r -F
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l allow -d 'Waive a resource\'s findings for this run; * is the only wildcard (repeatable)' -r

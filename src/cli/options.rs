@@ -55,7 +55,7 @@ pub struct Judging {
     /// Output of `terraform show -json`: files, folders to search, or - for standard input (the default)
     #[arg(value_name = "PLAN")]
     pub plans: Vec<PathBuf>,
-    /// What fails the gate: finding kinds, teardown, or never [default: spurious,dropped,invalid,teardown]
+    /// What fails the gate: finding kinds, teardown, data-loss, or never [default: spurious,dropped,invalid,teardown,data-loss]
     #[arg(long, value_name = "LIST")]
     pub fail_on: Option<FailOn>,
     /// The root module's folder [default: the plan's folder; for standard input, the current one]

@@ -6,7 +6,6 @@ use crate::findings::{self, Detail};
 use crate::gate::{FILE_NAME, Gate, Waiver, Waivers};
 use crate::plan::Plan;
 use crate::plan::input::{self, Input, Refusal};
-use crate::prose::{code, count};
 use crate::report::{Entry, PlanName, Problem, Report};
 use crate::resource::Context;
 use crate::secrets::Names;
@@ -224,17 +223,9 @@ impl<'a> Run<'a> {
         report
             .entries
             .extend(findings.into_iter().zip(statuses).map(entry));
-        if let Some(deferred) = plan
-            .deferred_changes
-            .as_ref()
-            .filter(|deferred| !deferred.is_empty())
-        {
-            report.warnings.push(format!(
-                "{} defers {} to a later plan. Judge that one too.",
-                code(&name.shown),
-                count(deferred.len(), "change")
-            ));
-        }
+        report
+            .warnings
+            .extend(findings::incompleteness(plan, &name.shown));
     }
 }
 

@@ -7,6 +7,7 @@ mod keys;
 mod lists;
 pub mod shape;
 mod site;
+pub mod strict;
 mod walk;
 
 pub use align::{digest, is_reordering};

@@ -3,7 +3,9 @@
 use crate::compare::{Difference, Edit};
 use crate::judge::Assessment;
 use crate::model::Action;
+use crate::model::Stake;
 use crate::model::{Kind, Rule};
+use crate::rules::Knowledge;
 use crate::secrets::{Redacted, Secrets};
 use crate::source::Location;
 
@@ -25,7 +27,9 @@ pub struct Finding {
     pub location: Option<Location>,
     /// The resource whose replacement causes this, and the first of that chain.
     pub follows: Option<Follows>,
-    pub is_teardown: bool,
+    pub stake: Option<Stake>,
+    /// Its resource type has rules of its own.
+    pub has_rules: bool,
     pub pin: super::Pin,
 }
 
@@ -93,7 +97,8 @@ impl Finding {
             is_explained: false,
             location: None,
             follows: None,
-            is_teardown: false,
+            stake: None,
+            has_rules: Knowledge::of(&assessment.change.type_name).is_full(),
             pin: super::Pin::default(),
         }
     }

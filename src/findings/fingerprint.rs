@@ -73,7 +73,8 @@ impl Pin {
 pub(super) fn of_verdict(subject: &Subject, verdict: &Verdict) -> Pin {
     let assessment = subject.assessment;
     let object = verdict
-        .is_teardown
+        .stake
+        .is_some()
         .then(|| Object::of(subject.context, assessment.change));
     let mut parts = Parts::new(subject);
     parts.head.add(if assessment.action == Action::Update {
@@ -123,7 +124,8 @@ pub(super) fn of_verdict(subject: &Subject, verdict: &Verdict) -> Pin {
     }
     let only_follows = verdict
         .follows
-        .filter(|_| !has_rider && assessment.flags.is_empty());
+        .as_ref()
+        .filter(|follows| follows.all.len() == 1 && !has_rider && assessment.flags.is_empty());
     Pin {
         leader: only_follows.map(|follows| subject.address_of(follows.leader).to_owned()),
         object,

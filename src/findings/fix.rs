@@ -2,7 +2,6 @@
 
 use super::{Fix, Subject};
 use crate::compare::{Difference, Edit};
-use crate::judge::{Move, reasons};
 use crate::model::path::Step;
 use crate::model::value::{Data, Value};
 use crate::prose::{code, distinct, first_few};
@@ -25,28 +24,6 @@ pub fn build(
     Fix {
         code: diff(differences, subject.secrets).unwrap_or_default(),
         ..Fix::sentence(text)
-    }
-}
-
-pub fn moved(subject: &Subject, moved: Move) -> Fix {
-    let Move { from, to, shown_by } = moved;
-    if shown_by != subject.id {
-        return Fix::sentence(format!(
-            "The `moved` block from {} to {} covers this too.",
-            code(from),
-            code(to)
-        ));
-    }
-    let block = [
-        "moved {",
-        &format!("  from = {from}"),
-        &format!("  to   = {to}"),
-        "}",
-    ];
-    Fix {
-        code: block.map(str::to_owned).into(),
-        language: "hcl",
-        ..Fix::sentence(reasons::RENAMED.fix.to_owned())
     }
 }
 

@@ -33,6 +33,16 @@ pub fn word(subject: &Subject) -> Vec<Finding> {
         let message = format!(
             "AWS will not return this as it is written, so once it is applied every plan will {effect} it again."
         );
+        let own_words = perpetual
+            .iter()
+            .copied()
+            .filter(|flag| !flag.message.0.is_empty())
+            .collect_vec();
+        let message = if own_words.is_empty() {
+            message
+        } else {
+            messages(subject, &own_words)
+        };
         findings.push(finding(subject, &perpetual, message));
     }
     findings

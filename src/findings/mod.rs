@@ -1,13 +1,17 @@
 //! Assessments to findings: the only place that words, redacts and fingerprints.
 
+mod caveats;
 mod finding;
 mod fingerprint;
 mod fix;
 mod flags;
+mod message;
 mod object;
 mod origins;
+mod renames;
 mod verdict;
 
+pub use caveats::incompleteness;
 pub use finding::{Finding, Fix, Role, Shown};
 pub use fingerprint::{Fingerprint, Pin};
 pub use object::Object;
@@ -54,7 +58,7 @@ pub fn word(context: &Context, assessments: &[Assessment], detail: Detail) -> Ve
         let follows = assessments[*id]
             .verdict
             .as_ref()
-            .and_then(|verdict| verdict.follows);
+            .and_then(|verdict| verdict.follows.as_ref());
         if let Some(first) = follows.and_then(|follows| due.binary_search(&follows.first).ok())
             && let Ok([follower, first]) = findings.get_disjoint_mut([at, first])
         {

@@ -20,22 +20,14 @@ pub fn word(subject: &Subject, origin: &Origin) -> String {
             code(source)
         ),
         Origin::Deferred { path, deferral } => {
-            format!(
-                "Not your edit: {} is unknown because {}.",
-                place(path),
-                deferred(deferral)
-            )
+            format!("{} is unknown because {}.", place(path), deferred(deferral))
         }
-        Origin::DeferredNearby { path, deferral } => format!(
-            "Probably not your edit: {} is built in a module whose {}.",
-            place(path),
-            deferred(deferral)
-        ),
         Origin::Pending { path, sources } => {
             let with_action = |source: &&crate::plan::ResourceChange| {
                 let action = match source.action() {
                     Some(Action::Create) => "created",
                     Some(Action::Replace) => "replaced",
+                    Some(Action::Read) => "read at apply",
                     _ => "updated",
                 };
                 format!("{} (being {action})", code(&source.address))
@@ -43,11 +35,6 @@ pub fn word(subject: &Subject, origin: &Origin) -> String {
             let sources = first_few(sources.iter().map(with_action).unique(), 3);
             format!("{} depends on {sources}.", place(path))
         }
-        Origin::WasArnOf { path, replaced } => format!(
-            "Probably not your edit: {} was the ARN of {}, which is being replaced.",
-            place(path),
-            code(replaced)
-        ),
     }
 }
 

@@ -1,30 +1,28 @@
 //! A verdict as a finding: its message, differences, notes and fix.
 
 use super::finding::Follows;
-use super::{Detail, Finding, Fix, Role, Shown, Subject, fingerprint, fix, origins};
+use super::message::message;
+use super::{Detail, Finding, Fix, Role, Shown, Subject, fingerprint, fix, origins, renames};
 use crate::compare::Difference;
 use crate::compare::general::{KEY_IGNORED, KNOWN_AFTER_APPLY, NOT_VISIBLE};
 use crate::judge::{self, Verdict, Weighed, reasons};
 use crate::model::address::Address;
 use crate::model::path::Step;
 use crate::model::{Action, Kind, Rule};
-use crate::prose::{code, first_few};
+use crate::prose::code;
 use foldhash::HashSet;
 use itertools::Itertools;
+
+const READ_FIRST: &str = "Apply what the data source waits for first, and plan again.";
 
 pub fn word(subject: &Subject, verdict: &Verdict, detail: Detail) -> Finding {
     let mut finding = Finding::new(subject.assessment, verdict.kind, String::new());
     finding.rules = verdict.rules.clone();
     finding.is_explained = verdict.is_explained;
-    finding.is_teardown = verdict.is_teardown;
+    finding.stake = verdict.stake;
     finding.follows = follows(subject, verdict);
     show_differences(&mut finding, subject, verdict, detail);
-    finding.message = match verdict.kind {
-        Kind::Unjudged => unjudged(&finding, verdict),
-        _ => format!("{} {}", verdict.cost, judgement(subject, verdict))
-            .trim()
-            .to_owned(),
-    };
+    finding.message = message(subject, verdict, &finding);
 
     let written_at = verdict
         .twin
@@ -55,86 +53,53 @@ pub fn word(subject: &Subject, verdict: &Verdict, detail: Detail) -> Finding {
         for doubt in rules.iter().filter(|rule| rule.kind == Kind::Unknown) {
             finding.note("why", doubt.reason);
             finding.note("leans", doubt.leans);
-            finding.note("check", doubt.check);
+            finding.note(
+                "check",
+                if *doubt == &KNOWN_AFTER_APPLY && waits_for_reads(verdict) {
+                    READ_FIRST
+                } else {
+                    doubt.check
+                },
+            );
         }
     }
-    finding.fix = remedy(subject, verdict, &rules, &mendable);
+    finding.fix = remedy(subject, verdict, &rules, &mendable, detail);
     finding.pin = fingerprint::of_verdict(subject, verdict);
     finding
 }
 
+fn waits_for_reads(verdict: &Verdict) -> bool {
+    verdict
+        .origins
+        .iter()
+        .any(|origin| matches!(origin, judge::Origin::Deferred { .. }))
+}
+
+/// What the finding is listed under: its leader, or the finding that shows the fix that they share.
 fn follows(subject: &Subject, verdict: &Verdict) -> Option<Follows> {
-    let shown_by = verdict
-        .twin
+    let leader = verdict.follows.as_ref();
+    let first = leader.map_or(subject.id, |follows| follows.first);
+    let first = subject.all[first]
+        .verdict
         .as_ref()
-        .and_then(|twin| twin.moved)
-        .map(|moved| moved.shown_by);
-    let shares_move = shown_by
-        .filter(|first| *first != subject.id)
-        .map(|first| (first, first));
-    let (leader, first) = verdict
-        .follows
-        .map(|it| (it.leader, it.first))
-        .or(shares_move)?;
-    Some(Follows {
-        leader: subject.address_of(leader).to_owned(),
+        .and_then(shown_by)
+        .unwrap_or(first);
+    (first != subject.id).then(|| Follows {
+        leader: subject
+            .address_of(leader.map_or(first, |follows| follows.leader))
+            .to_owned(),
         first: subject.address_of(first).to_owned(),
     })
 }
 
-fn unjudged(finding: &Finding, verdict: &Verdict) -> String {
-    match verdict.reason {
-        Some(reason) => reason.summary.to_owned(),
-        None if finding.differences.is_empty() => {
-            "It is replaced, and the plan does not say why.".to_owned()
-        }
-        None => format!(
-            "Replaced because of {}.",
-            first_few(finding.differences.iter().map(|shown| code(&shown.path)), 5)
-        ),
-    }
-}
-
-/// The sentence that follows the cost.
-fn judgement(subject: &Subject, verdict: &Verdict) -> String {
-    let leader = verdict.follows.map(|follows| &subject.all[follows.leader]);
-    match (&verdict.twin, leader) {
-        (Some(_), Some(leader)) if verdict.kind == Kind::Spurious => {
-            format!(
-                "Only its address changes, along with that of {}.",
-                code(&leader.change.address)
-            )
-        }
-        (Some(twin), _) => {
-            let likeness = match verdict.kind {
-                Kind::Spurious => "is created with the same settings: only the address changes",
-                Kind::Unknown => "is created, and may be the same under a new address",
-                _ => "is created under the same name, but differs",
-            };
-            format!("{} {likeness}.", code(twin.address))
-        }
-        (None, Some(leader)) => {
-            let fate = if leader.action == Action::Delete {
-                "renamed"
-            } else {
-                "replaced"
-            };
-            format!(
-                "Not your edit: it happens because {} is {fate}.",
-                code(&leader.change.address)
-            )
-        }
-        (None, None) => match (verdict.reason, verdict.kind) {
-            (Some(reason), _) => reason.summary,
-            (_, Kind::Spurious) if subject.assessment.action == Action::Update => {
-                "Nothing really changes."
-            }
-            (_, Kind::Spurious) => "Nothing that forces it really changes.",
-            (_, Kind::Unknown) => "The plan cannot show whether that is needed.",
-            _ => "",
-        }
-        .to_owned(),
-    }
+fn shown_by(verdict: &Verdict) -> Option<judge::ChangeId> {
+    let twin = verdict.twin.as_ref()?;
+    let shifted = verdict
+        .shift
+        .as_ref()
+        .filter(|_| verdict.kind != Kind::Real)
+        .map(|shift| shift.shown_by);
+    twin.moved.map(|moved| moved.shown_by).or(shifted)
 }
 
 /// Shows every difference that may have an effect, and the spurious ones that need an edit.
@@ -142,6 +107,10 @@ fn show_differences(finding: &mut Finding, subject: &Subject, verdict: &Verdict,
     let is_needed = matches!(verdict.kind, Kind::Real | Kind::Unjudged);
     for Weighed { difference, role } in &verdict.differences {
         let is_cause = *role == judge::Role::Cause;
+        // Without rules, what else differs in a needed replacement cannot be told from noise.
+        if is_needed && !is_cause && !finding.has_rules && detail == Detail::Brief {
+            continue;
+        }
         let needs_edit = is_cause && !is_needed;
         if difference.kind() == Kind::Spurious && !needs_edit && detail == Detail::Brief {
             finding.hidden.extend(difference.rule);
@@ -200,15 +169,23 @@ fn remedy(
     verdict: &Verdict,
     rules: &[&'static Rule],
     mendable: &[&Difference],
+    detail: Detail,
 ) -> Option<Fix> {
     if let Some(twin) = &verdict.twin {
-        return twin.moved.map(|moved| fix::moved(subject, moved));
+        return match (&verdict.shift, twin.moved) {
+            (Some(shift), _) => Some(renames::rekey(subject, shift, detail)),
+            (None, Some(moved)) => Some(renames::moved(subject, verdict, moved)),
+            (None, None) => verdict
+                .reason
+                .filter(|_| verdict.kind != Kind::Real)
+                .map(|reason| Fix::sentence(reason.fix.to_owned())),
+        };
     }
     if matches!(verdict.kind, Kind::Real | Kind::Unjudged) {
         return None;
     }
     if rules.is_empty() {
-        let leader = code(subject.address_of(verdict.follows?.leader));
+        let leader = code(subject.address_of(verdict.follows.as_ref()?.leader));
         return Some(Fix::sentence(format!(
             "Nothing here: it ends when {leader} stays."
         )));

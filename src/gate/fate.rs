@@ -54,7 +54,8 @@ impl Waivers {
         }
         // A deletion takes the address out of the plan too.
         for (at, waiver) in self.all.iter().enumerate() {
-            if waiver.object().is_some() && waiver.is_at_home(plan) && waiver.is_about_plan(plan) {
+            let is_about_it = waiver.is_at_home(plan) && waiver.is_about_plan(plan);
+            if waiver.object().is_some() && is_about_it && !context.plan.is_incomplete() {
                 seen.push((at, Fate::Spent));
             }
         }

@@ -1,14 +1,14 @@
 //! What `--fail-on` lists.
 
 use crate::findings::Finding;
-use crate::model::Kind;
+use crate::model::{Kind, Stake};
 use crate::prose::code;
 
 /// One word of `--fail-on`, or a waiver's `kind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Trigger {
     Kind(Kind),
-    Teardown,
+    Stake(Stake),
 }
 
 impl Trigger {
@@ -16,13 +16,13 @@ impl Trigger {
         Kind::ALL
             .into_iter()
             .map(Self::Kind)
-            .chain([Self::Teardown])
+            .chain([Stake::Teardown, Stake::DataLoss].map(Self::Stake))
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Kind(kind) => kind.name(),
-            Self::Teardown => "teardown",
+            Self::Stake(stake) => stake.name(),
         }
     }
 
@@ -42,7 +42,7 @@ impl Trigger {
     pub(super) fn describes(self, finding: &Finding) -> bool {
         match self {
             Self::Kind(kind) => finding.kind == kind,
-            Self::Teardown => finding.is_teardown,
+            Self::Stake(stake) => finding.stake == Some(stake),
         }
     }
 }
@@ -69,7 +69,8 @@ impl Default for FailOn {
             Trigger::Kind(Kind::Spurious),
             Trigger::Kind(Kind::Dropped),
             Trigger::Kind(Kind::Invalid),
-            Trigger::Teardown,
+            Trigger::Stake(Stake::Teardown),
+            Trigger::Stake(Stake::DataLoss),
         ])
     }
 }

@@ -2,7 +2,8 @@
 
 use super::origins::Origin;
 use crate::compare::{Difference, Flag};
-use crate::model::{Action, Kind, Rule};
+use crate::model::value::{Str, Value};
+use crate::model::{Action, Kind, Rule, Stake};
 use crate::plan::ResourceChange;
 use crate::secrets::Known;
 
@@ -13,12 +14,20 @@ pub type ChangeId = usize;
 pub struct Assessment<'a> {
     pub change: &'a ResourceChange<'a>,
     pub action: Action,
+    pub old: Identity,
     pub verdict: Option<Verdict<'a>>,
     pub flags: Vec<Flag>,
     /// What every later plan will do, if some of the flags are perpetual.
     pub recurs_as: Action,
     /// The resource's own secrets, for hiding their copies.
     pub secrets: Known,
+}
+
+/// The values by which others refer to the object that exists now. They may be secrets.
+pub struct Identity {
+    pub id: Option<Str>,
+    pub arn: Option<Str>,
+    pub name: Option<Str>,
 }
 
 /// Whether a replacement, a deletion or an update is needed.
@@ -35,11 +44,12 @@ pub struct Verdict<'a> {
     pub cost: &'static str,
     pub advice: Vec<String>,
     pub origins: Vec<Origin<'a>>,
-    pub is_teardown: bool,
+    pub stake: Option<Stake>,
     /// It is a `-replace`, or follows from one.
     pub is_requested: bool,
     pub follows: Option<Follows>,
     pub twin: Option<Twin<'a>>,
+    pub shift: Option<Shift<'a>>,
 }
 
 /// A difference, and the part that it plays in the verdict.
@@ -62,16 +72,20 @@ pub enum Role {
 }
 
 /// The change happens only because another resource, its leader, is replaced or renamed.
-#[derive(Clone, Copy)]
 pub struct Follows {
+    /// The worst of `all` its leaders.
     pub leader: ChangeId,
+    pub all: Vec<ChangeId>,
     /// Where that chain begins.
     pub first: ChangeId,
 }
 
 /// The object that is destroyed is created again at another address.
 pub struct Twin<'a> {
+    pub new: ChangeId,
     pub address: &'a str,
+    /// It is known which new object it is, and what differs can be updated in place.
+    pub could_be_kept: bool,
     /// The `moved` block that would keep it.
     pub moved: Option<Move<'a>>,
 }
@@ -83,9 +97,68 @@ pub struct Move<'a> {
     pub to: &'a str,
     /// The first of those resources, whose finding shows it.
     pub shown_by: ChangeId,
+    /// Every object that it moves is spuriously destroyed.
+    pub is_proven: bool,
+}
+
+/// The instance is destroyed because the indexes of its resource or module call have shifted.
+pub struct Shift<'a> {
+    /// What the object is, such as its name.
+    pub label: Value,
+    /// The first of the shifted instances, which alone has the `rekeying`.
+    pub shown_by: ChangeId,
+    pub rekeying: Option<Rekeying<'a>>,
+}
+
+/// How to give each instance of a resource or module call a key that does not shift.
+pub struct Rekeying<'a> {
+    pub collection: &'a str,
+    /// Each instance that should stay: its key today, with brackets, and its label.
+    pub kept: Vec<(&'a str, Value)>,
+}
+
+impl Identity {
+    pub fn of(values: &Value) -> Self {
+        let text = |name| {
+            values
+                .get(name)
+                .as_str()
+                .filter(|text| !text.is_empty())
+                .map(Str::from)
+        };
+        Self {
+            id: text("id"),
+            arn: text("arn"),
+            name: text("name"),
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.id, &self.arn, &self.name]
+            .into_iter()
+            .flatten()
+            .map(Str::as_str)
+    }
+
+    /// Whether `text` is the value of that attribute, or of any of the three.
+    pub fn is_called(&self, text: &str, attribute: Option<&str>) -> bool {
+        match attribute {
+            Some("id") => self.id.as_deref() == Some(text),
+            Some("arn") => self.arn.as_deref() == Some(text),
+            Some("name") => self.name.as_deref() == Some(text),
+            Some(_) => false,
+            None => self.names().any(|name| name == text),
+        }
+    }
 }
 
 impl Verdict<'_> {
+    /// Makes it unknown, for a reason that lies outside its values.
+    pub fn doubt(&mut self, reason: &'static Rule) {
+        (self.kind, self.reason, self.follows) = (Kind::Unknown, Some(reason), None);
+        self.rules = vec![reason];
+    }
+
     pub fn causes(&self) -> impl Iterator<Item = &Difference> + Clone {
         let causes = self
             .differences

@@ -7,7 +7,7 @@ use crate::model::Kind;
 use crate::model::path::Path;
 use crate::model::value::{ABSENT, Str};
 use crate::resource::Resource;
-use crate::rules::ResourceType;
+use crate::rules::Knowledge;
 use foldhash::HashSet;
 
 /// Which differences are causes.
@@ -21,7 +21,7 @@ pub enum Scope {
 
 pub fn weigh(
     resource: &Resource,
-    rules: &ResourceType,
+    knowledge: Knowledge,
     differences: Vec<Difference>,
     scope: Scope,
 ) -> Vec<Weighed> {
@@ -39,7 +39,7 @@ pub fn weigh(
             Role::Cause
         } else if difference.kind() == Kind::Spurious {
             Role::Idle
-        } else if is_applied_in_place(resource, rules, &difference) {
+        } else if is_applied_in_place(resource, knowledge, &difference) {
             Role::RidesInPlace
         } else {
             Role::RidesOnReplacement
@@ -49,9 +49,9 @@ pub fn weigh(
     differences.into_iter().map(weigh).collect()
 }
 
-fn is_applied_in_place(resource: &Resource, rules: &ResourceType, rider: &Difference) -> bool {
+fn is_applied_in_place(resource: &Resource, knowledge: Knowledge, rider: &Difference) -> bool {
     rider.rule != Some(&NO_LONGER_SET)
-        && (rules.updates_in_place)(resource, &rider.path)
+        && knowledge.updates_in_place(resource, &rider.path)
         && !resource.ignores(rider.path.attribute())
 }
 
@@ -92,13 +92,17 @@ pub fn prefixes<T>(steps: &[T]) -> impl Iterator<Item = &[T]> {
 
 /// One real cause makes it real; otherwise one undecidable cause makes it unknown.
 pub fn worst(kinds: impl IntoIterator<Item = Kind>) -> Kind {
-    let weight = |kind: &Kind| match kind {
+    kinds
+        .into_iter()
+        .max_by_key(|kind| weight(*kind))
+        .unwrap_or(Kind::Spurious)
+}
+
+/// Orders verdicts by how surely the change is needed.
+pub fn weight(kind: Kind) -> u8 {
+    match kind {
         Kind::Spurious => 0,
         Kind::Unknown => 1,
         _ => 2,
-    };
-    kinds
-        .into_iter()
-        .max_by_key(weight)
-        .unwrap_or(Kind::Spurious)
+    }
 }

@@ -1,15 +1,15 @@
 //! Raises one resource's flags, less the perpetual ones that will not recur.
 
-use crate::compare::{self, Difference, Flag};
+use crate::compare::{Difference, Flag};
 use crate::model::{Action, Kind, Rule};
 use crate::resource::Resource;
-use crate::rules::ResourceType;
+use crate::rules::Knowledge;
 use foldhash::HashSet;
 
-pub fn raise(resource: &Resource, rules: &ResourceType, differences: &[Difference]) -> Vec<Flag> {
-    let mut flags = compare::flags(resource, &rules.shape);
+pub fn raise(resource: &Resource, knowledge: Knowledge, differences: &[Difference]) -> Vec<Flag> {
+    let mut flags = knowledge.flags(resource);
     if flags.iter().any(|flag| flag.kind == Kind::Perpetual) {
-        let ignored = ignored(resource, rules, differences);
+        let ignored = ignored(resource, knowledge, differences);
         let recurs = |flag: &Flag| {
             let attribute = flag.at.path.attribute();
             resource.action.creates()
@@ -22,9 +22,9 @@ pub fn raise(resource: &Resource, rules: &ResourceType, differences: &[Differenc
 }
 
 /// What every later plan will do about the perpetual ones among `flags`.
-pub fn recurrence(resource: &Resource, rules: &ResourceType, flags: &[Flag]) -> Action {
+pub fn recurrence(resource: &Resource, knowledge: Knowledge, flags: &[Flag]) -> Action {
     let mut perpetual = flags.iter().filter(|flag| flag.kind == Kind::Perpetual);
-    if perpetual.all(|flag| (rules.updates_in_place)(resource, &flag.at.path)) {
+    if perpetual.all(|flag| knowledge.updates_in_place(resource, &flag.at.path)) {
         Action::Update
     } else {
         Action::Replace
@@ -34,14 +34,14 @@ pub fn recurrence(resource: &Resource, rules: &ResourceType, flags: &[Flag]) -> 
 /// A difference that would force the replacement and does not is under `ignore_changes`, source or no source.
 fn ignored<'a>(
     resource: &Resource,
-    rules: &ResourceType,
+    knowledge: Knowledge,
     differences: &'a [Difference],
 ) -> HashSet<(&'a str, &'static Rule)> {
     let is_ignored = |difference: &&Difference| {
         resource.action == Action::Replace
             && !resource.forcing.is_empty()
             && !difference.forces
-            && !(rules.updates_in_place)(resource, &difference.path)
+            && !knowledge.updates_in_place(resource, &difference.path)
     };
     let ignored = differences.iter().filter(is_ignored);
     ignored

@@ -1,19 +1,20 @@
 //! Says where a change comes from, when the plan shows that nobody typed it.
 
-use super::Verdict;
 use super::causes::prefixes;
-use crate::compare::general::KNOWN_AFTER_APPLY;
-use crate::compare::{self, Difference, Site};
-use crate::model::Kind;
-use crate::model::path::Path;
-use crate::model::path::Step;
+use super::draft::Draft;
+use super::open::{OpenValue, trail};
+use crate::compare::{Difference, Site};
+use crate::model::address::Address;
+use crate::model::path::{Path, Step};
 use crate::model::value::{Str, Value};
+use crate::model::{Action, Kind};
 use crate::plan::ResourceChange;
-use crate::plan::references::{Trail, trace};
-use crate::prose::distinct;
-use crate::resource::Resource;
-use crate::rules::ResourceType;
+use crate::resource::{Context, Resource};
+use crate::rules::Knowledge;
 use foldhash::HashSet;
+use itertools::Itertools;
+
+const MOST_ORIGINS: usize = 3;
 
 /// Where a change comes from.
 pub enum Origin<'a> {
@@ -23,15 +24,11 @@ pub enum Origin<'a> {
     DataSource { path: Path, source: String },
     /// The value waits for a data source that is not read until apply.
     Deferred { path: Path, deferral: Deferral<'a> },
-    /// The value is built in a module that has such a data source.
-    DeferredNearby { path: Path, deferral: Deferral<'a> },
     /// The value waits for these changes.
     Pending {
         path: Path,
         sources: Vec<&'a ResourceChange<'a>>,
     },
-    /// The old value was the ARN of a resource that is replaced.
-    WasArnOf { path: Path, replaced: &'a str },
 }
 
 /// A data source that is not read until apply.
@@ -47,43 +44,65 @@ pub struct Waiting<'a> {
     pub depends_on: &'a [Str],
 }
 
-/// A cause that is not known until apply, and what it refers to.
-pub struct OpenValue {
-    pub path: Path,
-    pub before: Option<Str>,
-    pub trail: Trail,
-}
-
-impl OpenValue {
-    pub fn all(resource: &Resource, verdict: &Verdict) -> Vec<Self> {
-        let open = verdict
-            .causes()
-            .filter(|cause| cause.rule == Some(&KNOWN_AFTER_APPLY));
-        open.map(|cause| Self {
-            path: cause.path.clone(),
-            before: cause.before.as_str().map(Str::from),
-            trail: trail(resource, cause),
-        })
-        .collect()
+/// Says what each unknown cause waits for, unless the verdict already follows from that.
+pub fn of_open_values<'a>(context: &'a Context<'a>, drafts: &mut [Draft<'a>]) {
+    for draft in drafts {
+        let open = draft.open_values().iter().take(MOST_ORIGINS);
+        let origins = open
+            .filter_map(|value| of_open_value(context, value))
+            .collect_vec();
+        if let Some(verdict) = draft
+            .verdict_mut()
+            .filter(|verdict| verdict.follows.is_none())
+        {
+            verdict.origins.extend(origins);
+        }
     }
 }
 
-pub fn trail(resource: &Resource, cause: &Difference) -> Trail {
-    let configuration = resource.context.plan.configuration.as_ref();
-    configuration
-        .map(|configuration| {
-            trace(
-                configuration,
-                &resource.address,
-                &cause.path.names().collect::<Vec<_>>(),
-            )
-        })
-        .unwrap_or_default()
+fn of_open_value<'a>(context: &'a Context<'a>, value: &OpenValue<'a>) -> Option<Origin<'a>> {
+    let sources = value
+        .feed
+        .feeders
+        .iter()
+        .map(|feeder| feeder.change)
+        .collect_vec();
+    let path = value.path.clone();
+    let are_all_reads = sources
+        .iter()
+        .all(|source| source.action() == Some(Action::Read));
+    Some(match *sources.first()? {
+        read if are_all_reads => Origin::Deferred {
+            path,
+            deferral: deferral(context, read),
+        },
+        _ => Origin::Pending { path, sources },
+    })
+}
+
+fn deferral<'a>(context: &'a Context<'a>, read: &'a ResourceChange) -> Deferral<'a> {
+    let address = Address::parse(&read.address);
+    let configuration = context.plan.configuration.as_ref();
+    let calls =
+        configuration.map_or_default(|configuration| configuration.calls(&address.module_names()));
+    let waits_for_others = read.action_reason != Some("read_because_config_unknown");
+    let at = calls
+        .iter()
+        .position(|call| !call.depends_on.is_empty())
+        .filter(|_| waits_for_others);
+    let waiting = at.map(|at| Waiting {
+        module: address.module_at(at + 1),
+        depends_on: &calls[at].depends_on,
+    });
+    Deferral {
+        read: &read.address,
+        waiting,
+    }
 }
 
 pub fn of_real_causes<'a>(
     resource: &Resource,
-    rules: &ResourceType,
+    knowledge: Knowledge,
     causes: &[&Difference],
 ) -> Vec<Origin<'a>> {
     let real: Vec<_> = causes
@@ -91,7 +110,7 @@ pub fn of_real_causes<'a>(
         .copied()
         .filter(|cause| cause.kind() == Kind::Real)
         .collect();
-    let drifted = drifted(resource, rules, &real);
+    let drifted = drifted(resource, knowledge, &real);
     if !drifted.is_empty() {
         return vec![Origin::Drift(
             drifted.iter().map(|cause| cause.path.clone()).collect(),
@@ -106,11 +125,11 @@ pub fn of_real_causes<'a>(
 }
 
 fn from_data_source<'a>(resource: &Resource, cause: &Difference) -> Option<Origin<'a>> {
-    let trail = trail(resource, cause);
+    let trail = trail(resource, &cause.path);
     let [source] = trail.targets.as_slice() else {
         return None;
     };
-    let is_only_input = source.is_data_source() && trail.dead_ends.is_empty() && !trail.meets_input;
+    let is_only_input = source.is_data_source() && !trail.has_dead_end && !trail.meets_input;
     is_only_input.then(|| Origin::DataSource {
         path: cause.path.clone(),
         source: source.in_configuration.clone(),
@@ -120,10 +139,10 @@ fn from_data_source<'a>(resource: &Resource, cause: &Difference) -> Option<Origi
 /// The causes that would not be there against the state as it was last applied.
 fn drifted<'a>(
     resource: &Resource,
-    rules: &ResourceType,
+    knowledge: Knowledge,
     causes: &[&'a Difference],
 ) -> Vec<&'a Difference> {
-    let attributes = distinct(causes.iter().map(|cause| cause.path.attribute()));
+    let attributes = causes.iter().map(|cause| cause.path.attribute()).unique();
     let moved = |name: &str| {
         Some((
             Str::from(name),
@@ -132,7 +151,10 @@ fn drifted<'a>(
                 .filter(|applied| applied != resource.before.get(name))?,
         ))
     };
-    let applied = Value::object(attributes.into_iter().filter_map(moved).collect());
+    let applied = Value::object(attributes.filter_map(moved).collect());
+    if applied.is_empty() {
+        return Vec::new();
+    }
     let planned = Value::object(
         applied
             .entries()
@@ -140,11 +162,7 @@ fn drifted<'a>(
             .map(|(name, _)| (name.clone(), resource.after.get(name).clone()))
             .collect(),
     );
-    let typed = compare::differences(
-        &Site::root(resource, &applied, &planned),
-        &rules.shape,
-        false,
-    );
+    let typed = knowledge.differences_at(&Site::root(resource, &applied, &planned));
     let typed: HashSet<&[Step]> = typed
         .iter()
         .filter(|difference| difference.kind() != Kind::Spurious)

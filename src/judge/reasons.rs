@@ -76,15 +76,43 @@ rules! {
         summary: "only the address changes",
         example: "`aws_emr_cluster.old` is deleted, and an identical `aws_emr_cluster.new` is created.",
         reason: "Terraform knows a resource by its address, and takes a new address for a new resource.",
-        near_miss: "The two differ, or more than one such twin is created.",
+        near_miss: "The two differ, are in different regions or accounts, or cannot be told from others.",
         fix: "Tell Terraform of the rename, in the root module.",
         evidence: "Terraform's guide to refactoring with `moved` blocks.",
+    }
+    pub TWINS_ALIKE = "twins-alike", Unknown {
+        summary: "several objects look the same",
+        example: "Two identical volumes are deleted, and two more are created.",
+        reason: "The plan cannot show which new object is meant to be which old one.",
+        near_miss: "A name, a tag or any other value tells them apart.",
+        leans: "spurious, if as many are created as are destroyed.",
+        check: "See what each old object holds, and what uses it.",
+        fix: "Write a `moved` block for each old object that should stay.",
+        evidence: "The objects are equal in all that the plan knows of the new ones.",
+    }
+    pub OTHER_PROVIDER = "twin-provider", Unknown {
+        summary: "the new one may be in another account or region",
+        example: "A role is deleted, and an identical one is created with `provider = aws.audit`.",
+        reason: "A plan does not name the provider configuration of what it destroys, and this plan has several.",
+        near_miss: "Another resource under that configuration has the old object's account and region in its ARN.",
+        leans: "spurious, unless this edit changes its `provider`.",
+        check: "See which provider configuration the old resource used.",
+        fix: "If it is the same one, tell Terraform of the rename.",
+        evidence: "Only the `configuration` section has `provider_config_key`.",
+    }
+    pub IMPURE = "impure-function", Perpetual {
+        summary: "it is computed anew for every plan",
+        example: "`bucket = \"acme-${uuid()}\"`.",
+        reason: "`timestamp()`, `uuid()` and `bcrypt()` are unknown until apply, and an unknown value forces the replacement.",
+        near_miss: "The same call in an attribute that does not force a replacement, or under `ignore_changes`.",
+        fix: "Unless it is meant to be replaced every time, take the value from a `random_id` or `time_static` resource, which keeps it.",
+        evidence: "Terraform's documentation of these functions.",
     }
     pub FOLLOWS = "follows-replacement", Spurious {
         summary: "it refers to a resource that is needlessly replaced",
         example: "A task group's `cluster_id` turns unknown because its cluster is replaced over key case.",
         reason: "The value is the id of that resource, and stays as it is once that resource does.",
-        near_miss: "The value was another resource's id, or is a document in which an edit could hide: that is unknown.",
+        near_miss: "The value was another resource's id, could come from several instances, or is a name or a document in which an edit could hide: that is unknown.",
         fix: "Mend the resource that it follows.",
         evidence: "The references in the plan's `configuration`.",
     }

@@ -6,7 +6,7 @@ use super::{origins, reasons};
 use crate::compare::Difference;
 use crate::model::{Action, Kind, Rule};
 use crate::resource::Resource;
-use crate::rules::{ResourceType, Teardown};
+use crate::rules::Knowledge;
 use itertools::Itertools;
 
 const LEAVES_IT_RUNNING: &str =
@@ -15,7 +15,7 @@ const LEAVES_IT_RUNNING: &str =
 /// `None` where nothing is destroyed and nothing differs.
 pub fn judge<'a>(
     resource: &Resource<'a>,
-    rules: &ResourceType,
+    knowledge: Knowledge,
     mut differences: Vec<Difference>,
 ) -> Option<Verdict<'a>> {
     let change = resource.change;
@@ -28,29 +28,23 @@ pub fn judge<'a>(
     if scope == Scope::Forcing && reason.is_none() {
         differences.extend(causes::invisible(resource, &differences));
     }
-    let differences = causes::weigh(resource, rules, differences, scope);
-    let mut verdict = from_causes(resource, rules, differences, reason);
+    let differences = causes::weigh(resource, knowledge, differences, scope);
+    let mut verdict = from_causes(resource, knowledge, differences, reason);
     verdict.is_requested = reason == Some(&reasons::REQUESTED);
-    verdict.is_teardown = !verdict.is_requested && is_teardown(resource, rules);
+    let is_spared = verdict.is_requested || !change.deletes() || change.deposed.is_some();
+    verdict.stake = (!is_spared).then(|| knowledge.stake(resource)).flatten();
+    if verdict.kind == Kind::Real && reason.is_none() && !knowledge.is_full() {
+        verdict.kind = Kind::Unjudged;
+    }
     if resource.action == Action::Replace && !change.deletes() {
         verdict.cost = LEAVES_IT_RUNNING;
     }
     Some(verdict)
 }
 
-fn is_teardown(resource: &Resource, rules: &ResourceType) -> bool {
-    let change = resource.change;
-    let stops_work = match rules.teardown {
-        Teardown::Never => false,
-        Teardown::Always => true,
-        Teardown::UnlessSuccessorIsFirst => !change.creates_first(),
-    };
-    stops_work && change.deletes() && change.deposed.is_none()
-}
-
 pub fn from_causes<'a>(
     resource: &Resource<'a>,
-    rules: &ResourceType,
+    knowledge: Knowledge,
     differences: Vec<Weighed>,
     reason: Option<&'static Rule>,
 ) -> Verdict<'a> {
@@ -68,17 +62,14 @@ pub fn from_causes<'a>(
         kind: causes::worst(kinds.chain(reason.map(|reason| reason.kind))),
         rules: reason.into_iter().chain(cause_rules).unique().collect(),
         is_explained: causes.clone().all(|cause| cause.rule.is_some()),
-        cost: (rules.cost)(resource),
-        advice: if effective.is_empty() {
-            Vec::new()
-        } else {
-            (rules.advice)(resource, &effective)
-        },
-        origins: origins::of_real_causes(resource, rules, &effective),
-        is_teardown: false,
+        cost: knowledge.cost(resource),
+        advice: knowledge.advice(resource, &effective),
+        origins: origins::of_real_causes(resource, knowledge, &effective),
+        stake: None,
         is_requested: false,
         follows: None,
         twin: None,
+        shift: None,
         reason,
         differences,
     }

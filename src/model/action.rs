@@ -24,3 +24,21 @@ impl Action {
         matches!(self, Self::Replace | Self::Delete)
     }
 }
+
+/// What goes with an object that is destroyed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stake {
+    /// Work that is running, as on a cluster.
+    Teardown,
+    /// What it stores, as in a bucket.
+    DataLoss,
+}
+
+impl Stake {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Teardown => "teardown",
+            Self::DataLoss => "data-loss",
+        }
+    }
+}

@@ -8,7 +8,7 @@ mod sentence;
 pub mod value;
 pub mod version;
 
-pub use action::Action;
+pub use action::{Action, Stake};
 pub(crate) use rule::rules;
 pub use rule::{EVERY_VERSION, Kind, Rule};
 pub(crate) use sentence::say;

@@ -121,14 +121,38 @@ impl<'a> Configuration<'a> {
         constraints.fold(Versions::ANY, Versions::constrained)
     }
 
-    pub fn region(&self, block: &Block) -> Option<&str> {
-        self.provider_config
+    pub fn provider_key(&self, address: &Address) -> Option<&str> {
+        let key = self.block(address)?.provider_config_key.as_str();
+        // An older Terraform puts the module's name before a configuration that the module only inherits.
+        let is_own = !self.provider(key).get("expressions").is_absent();
+        Some(if is_own {
+            key
+        } else {
+            key.rsplit(':').next().unwrap_or(key)
+        })
+    }
+
+    pub fn provider(&self, key: &str) -> &Value {
+        self.provider_config.get().get(key)
+    }
+
+    /// The other configurations of the same provider.
+    pub fn rival_providers(&self, key: &str) -> Vec<&Value> {
+        let name = self.provider(key).get("name");
+        let is_configured = |other: &Value| {
+            !other.get("expressions").is_absent() || !other.get("alias").is_absent()
+        };
+        let others = self
+            .provider_config
             .get()
-            .get(&block.provider_config_key)
-            .get("expressions")
-            .get("region")
-            .get("constant_value")
-            .as_str()
+            .entries()
+            .iter()
+            .filter(|(other_key, other)| {
+                other_key != key
+                    && other.get("name") == name
+                    && (!other_key.contains(':') || is_configured(other))
+            });
+        others.map(|(_, other)| other).collect()
     }
 }
 

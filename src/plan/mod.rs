@@ -27,14 +27,23 @@ pub struct Plan<'a> {
     #[serde(borrow)]
     planned_values: Option<&'a RawValue>,
     #[serde(borrow)]
-    pub deferred_changes: Option<Vec<&'a RawValue>>,
+    deferred_changes: Option<Vec<Deferred<'a>>>,
     #[serde(borrow)]
     pub configuration: Option<Configuration<'a>>,
     #[serde(borrow)]
     variables: Option<parse::Lazy<'a>>,
     pub errored: Option<bool>,
+    complete: Option<bool>,
 }
 
+/// A change that Terraform has put off until a later plan.
+#[derive(Deserialize)]
+struct Deferred<'a> {
+    #[serde(borrow)]
+    resource_change: Option<ResourceChange<'a>>,
+}
+
+/// What is planned for one resource instance.
 #[derive(Deserialize)]
 pub struct ResourceChange<'a> {
     /// Terraform 0.15 and 1.0 left it out of `resource_drift`.
@@ -51,6 +60,7 @@ pub struct ResourceChange<'a> {
     pub change: Change<'a>,
 }
 
+/// Its values, as the plan's own text.
 #[derive(Deserialize)]
 pub struct Change<'a> {
     pub actions: Actions,
@@ -77,8 +87,23 @@ impl<'a> Plan<'a> {
                 .is_some_and(|values| values.get().starts_with('{'))
     }
 
-    pub fn changes(&self) -> &[ResourceChange<'a>] {
-        self.resource_changes.as_deref().unwrap_or_default()
+    /// Deferred ones included.
+    pub fn changes(&self) -> impl Iterator<Item = &ResourceChange<'a>> + Clone {
+        let deferred = self
+            .deferred_changes
+            .iter()
+            .flatten()
+            .filter_map(|deferred| deferred.resource_change.as_ref());
+        self.resource_changes.iter().flatten().chain(deferred)
+    }
+
+    pub fn deferred_count(&self) -> usize {
+        self.deferred_changes.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Terraform says that it leaves something out, as after `-target`.
+    pub fn is_incomplete(&self) -> bool {
+        self.complete == Some(false)
     }
 
     pub fn drift(&self) -> &[ResourceChange<'a>] {

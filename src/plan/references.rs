@@ -5,34 +5,35 @@ use crate::model::address::{Address, Part, in_modules, parts};
 use crate::model::value::{ABSENT, Value};
 use foldhash::HashSet;
 
+/// Where the references in an expression lead.
 #[derive(Default)]
 pub struct Trail {
     pub targets: Vec<Target>,
-    /// The modules in which a reference, such as a local, could not be followed.
-    pub dead_ends: Vec<Target>,
+    /// The configuration has an expression for the value.
+    pub is_written: bool,
+    /// It has at least the block around the value, so that block is not `dynamic`.
+    pub is_in_static_block: bool,
+    /// A reference, such as one to a local, could not be followed.
+    pub has_dead_end: bool,
     /// Somebody's own value is among the inputs: a module argument or a root variable.
     pub meets_input: bool,
+    /// One of the inputs is, or may be, null.
+    pub meets_null: bool,
+    /// One of the inputs is neither a constant nor a reference, so it calls a function.
+    pub meets_bare_call: bool,
 }
 
-/// A resource or a module, and as much of its instance keys as the reference gives.
-#[derive(PartialEq)]
+/// A resource, and as much of its instance keys as the reference gives.
 pub struct Target {
     pub in_configuration: String,
     pub prefix: String,
+    pub attribute: Option<String>,
 }
 
 impl Target {
-    pub fn type_name(&self) -> &str {
-        self.in_configuration.rsplit('.').nth(1).unwrap_or_default()
-    }
-
     pub fn is_data_source(&self) -> bool {
         self.in_configuration.rsplit('.').nth(2) == Some("data")
             && self.in_configuration.split('.').count() % 2 == 1
-    }
-
-    pub fn covers(&self, address: &str) -> bool {
-        address.starts_with(&self.prefix)
     }
 }
 
@@ -43,7 +44,7 @@ fn names<'a>(scope: &Scope<'a>) -> Vec<&'a str> {
     scope.iter().map(|call| call.0).collect()
 }
 
-fn target(scope: &Scope, resource: &str, key: &str) -> Target {
+fn target(scope: &Scope, resource: &str, key: &str, rest: &[Part]) -> Target {
     let mut prefix = String::new();
     let whole = scope.iter().all(|(name, key)| {
         prefix.extend([
@@ -60,6 +61,7 @@ fn target(scope: &Scope, resource: &str, key: &str) -> Target {
     Target {
         in_configuration: in_modules(&names(scope), resource),
         prefix,
+        attribute: rest.first().map(|part| part.name.to_owned()),
     }
 }
 
@@ -108,9 +110,15 @@ pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: 
         .into_iter()
         .map(start)
         .collect();
+    trail.is_in_static_block = !expression.is_absent();
+    trail.is_written = pending.iter().any(|start| !start.expression.is_absent());
     let mut seen = HashSet::default();
     while let Some(next) = pending.pop() {
         let listed = references(next.expression);
+        let constant = next.expression.get("constant_value");
+        trail.meets_bare_call |= next.expression.is_object() && next.expression.is_empty();
+        trail.meets_null |=
+            next.expression.is_absent() || (!constant.is_absent() && constant.scalar().is_none());
         for (at, reference) in listed.iter().enumerate() {
             // Terraform lists each prefix of a reference after it.
             let repeats = at > 0
@@ -118,7 +126,7 @@ pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: 
                     .strip_prefix(reference)
                     .is_some_and(|rest| rest.starts_with(['.', '[']));
             if seen.len().max(listed.len()) >= MOST_REFERENCES {
-                trail.dead_ends.push(target(&next.scope, "", ""));
+                trail.has_dead_end = true;
                 return trail;
             }
             if !repeats
@@ -174,14 +182,25 @@ fn follow<'a>(
                     for_each: call.for_each_expression.get(),
                 });
             }
-            None => trail.meets_input = true,
+            None => {
+                trail.meets_input = true;
+                trail.meets_null |= configuration
+                    .root_module
+                    .variables
+                    .get()
+                    .get(variable.name)
+                    .get("default")
+                    .scalar()
+                    .is_none();
+            }
         },
         ("module", [child, output @ ..]) => {
             // A reference to an output with no key before it means that the call has none.
             let key = (!child.key.is_empty() || !output.is_empty()).then_some(child.key);
             let mut inner: Scope = scope.iter().copied().chain([(child.name, key)]).collect();
             let Some(call) = call_of(&inner) else {
-                return trail.dead_ends.push(target(scope, "", ""));
+                trail.has_dead_end = true;
+                return;
             };
             if key.is_none()
                 && call.for_each_expression.get().is_unset()
@@ -200,14 +219,20 @@ fn follow<'a>(
                 for_each: &ABSENT,
             }));
         }
-        ("data", [kind, name, ..]) => trail.targets.push(target(
+        ("data", [kind, name, rest @ ..]) => trail.targets.push(target(
             scope,
             &format!("data.{}.{}", kind.name, name.name),
             name.key,
+            rest,
         )),
-        (kind, [name, ..]) if !matches!(kind, "local" | "self" | "ephemeral") => trail
-            .targets
-            .push(target(scope, &format!("{kind}.{}", name.name), name.key)),
-        _ => trail.dead_ends.push(target(scope, "", "")),
+        (kind, [name, rest @ ..]) if !matches!(kind, "local" | "self" | "ephemeral") => {
+            trail.targets.push(target(
+                scope,
+                &format!("{kind}.{}", name.name),
+                name.key,
+                rest,
+            ))
+        }
+        _ => trail.has_dead_end = true,
     }
 }

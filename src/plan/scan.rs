@@ -79,6 +79,7 @@ fn members(mut text: &str) -> Option<(Plan<'_>, &str)> {
             "deferred_changes" => member.deferred_changes = take(&mut text)?,
             "configuration" => member.configuration = take(&mut text)?,
             "variables" => member.variables = take(&mut text)?,
+            "complete" => member.complete = take(&mut text)?,
             "errored" => member.errored = take(&mut text)?,
             _ => drop(take::<IgnoredAny>(&mut text)?),
         }
@@ -105,6 +106,7 @@ impl Plan<'_> {
             configuration,
             variables,
             errored,
+            complete,
         } = other;
         fill(&mut self.format_version, format_version)
             && fill(&mut self.resource_changes, resource_changes)
@@ -114,5 +116,6 @@ impl Plan<'_> {
             && fill(&mut self.configuration, configuration)
             && fill(&mut self.variables, variables)
             && fill(&mut self.errored, errored)
+            && fill(&mut self.complete, complete)
     }
 }

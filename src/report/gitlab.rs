@@ -24,7 +24,7 @@ pub fn render(report: &Report) -> String {
 fn issue<'a>(item: &'a Item) -> Issue<'a> {
     let severity = match (item.entry, item.level) {
         (None, _) => "blocker",
-        (Some(entry), Level::Error) if entry.finding.is_teardown => "critical",
+        (Some(entry), Level::Error) if entry.finding.stake.is_some() => "critical",
         (_, Level::Error) => "major",
         (_, Level::Warning) => "minor",
         (_, Level::Note) => "info",

@@ -4,7 +4,7 @@ use super::escape::inert_json;
 use super::{Entry, Report};
 use crate::findings::{Fix, Role, Shown};
 use crate::model::Action;
-use crate::model::Kind;
+use crate::model::{Kind, Stake};
 use crate::secrets::Redacted;
 use serde::Serialize;
 use serde_json::json;
@@ -23,6 +23,7 @@ struct Finding<'a> {
     message: &'a str,
     fails_gate: bool,
     teardown: bool,
+    data_loss: bool,
     waived: Option<&'a str>,
     fingerprint: String,
     rules: Vec<&'static str>,
@@ -95,7 +96,8 @@ fn finding(entry: &Entry) -> Finding<'_> {
         kind: finding.kind,
         message: &finding.message,
         fails_gate: entry.fails(),
-        teardown: finding.is_teardown,
+        teardown: finding.stake == Some(Stake::Teardown),
+        data_loss: finding.stake == Some(Stake::DataLoss),
         waived: entry.waiver(),
         fingerprint: finding.pin.fingerprint(),
         rules: finding.rules.iter().map(|rule| rule.id).collect(),

@@ -26,10 +26,7 @@ pub enum Line {
 
 pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
     // These say it all in their message.
-    if !matches!(
-        finding.kind,
-        Kind::Spurious | Kind::Real | Kind::Unknown | Kind::Perpetual
-    ) {
+    if !finding.kind.is_verdict() && finding.kind != Kind::Perpetual {
         return Vec::new();
     }
     let (mut lines, mut left_out) = (Vec::new(), 0);
@@ -216,7 +213,7 @@ fn cause(finding: &Finding) -> String {
     let attribute = finding
         .differences
         .first()
-        .filter(|_| finding.kind != Kind::Real)
+        .filter(|_| !matches!(finding.kind, Kind::Real | Kind::Unjudged))
         .map(|shown| format!("{}: ", code(shown.attribute())))
         .unwrap_or_default();
     let mut causes = finding.differences.iter().filter(is_cause);

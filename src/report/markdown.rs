@@ -4,7 +4,7 @@ use super::lines::{Line, headline, lines};
 use super::{Entry, Report, Style, inert, waivers};
 use crate::findings::Finding;
 use crate::model::Action;
-use crate::model::Kind;
+use crate::model::{Kind, Stake};
 use crate::prose::{code, count, shorten};
 
 /// Room for the marker, the outcome and the word that all else was left out.
@@ -190,7 +190,8 @@ fn fence(language: &str, lines: &[String]) -> String {
 fn effect(finding: &Finding) -> &'static str {
     match finding.action {
         _ if !finding.kind.is_verdict() => "",
-        _ if finding.is_teardown => " teardown",
+        _ if finding.stake == Some(Stake::Teardown) => " teardown",
+        _ if finding.stake == Some(Stake::DataLoss) => " data loss",
         Action::Update => " update",
         Action::Delete => " deletion",
         _ => " replacement",

@@ -1,15 +1,38 @@
 //! The order of a report's entries.
 
 use super::Entry;
-use crate::model::Kind;
+use crate::findings::Finding;
+use crate::model::{Kind, Stake};
 use foldhash::HashMap;
 
-/// Lower is worse. What may really destroy running work comes before all else.
+/// Worst first. Clusters come before the other resources, however many those are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Concern {
+    Teardown,
+    NeedlessTeardownOrFlag,
+    DataLoss,
+    TypeWithRules,
+    Other,
+}
+
+fn concern(finding: &Finding) -> Concern {
+    match (finding.stake, finding.kind) {
+        (Some(Stake::Teardown), Kind::Spurious) | (_, Kind::Invalid | Kind::Dropped) => {
+            Concern::NeedlessTeardownOrFlag
+        }
+        (Some(Stake::Teardown), _) => Concern::Teardown,
+        (Some(Stake::DataLoss), _) => Concern::DataLoss,
+        _ if finding.has_rules => Concern::TypeWithRules,
+        _ => Concern::Other,
+    }
+}
+
+/// Lower is worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     passes: bool,
     is_waived: bool,
-    spares_work: bool,
+    concern: Concern,
     kind: Kind,
 }
 
@@ -36,7 +59,7 @@ fn rank(entry: &Entry) -> Rank {
     Rank {
         passes: !entry.fails(),
         is_waived: entry.waiver().is_some(),
-        spares_work: !finding.is_teardown || finding.kind == Kind::Spurious,
+        concern: concern(finding),
         kind: finding.kind,
     }
 }

@@ -32,18 +32,8 @@ pub fn render(report: &Report, style: &Style) -> String {
         page.text
     };
     let mut page = page();
-    for (at, text) in crate::parallel::map(&report.entries, 256, render_entry)
-        .iter()
-        .enumerate()
-    {
-        let are_one_liners = report.entries[at..]
-            .iter()
-            .take(2)
-            .filter(|entry| entry.finding.kind == Kind::Unjudged && entry.waiver().is_none())
-            .count()
-            == 2;
-        page.text
-            .extend([text.as_str(), if are_one_liners { "" } else { "\n" }]);
+    for text in crate::parallel::map(&report.entries, 256, render_entry) {
+        page.text.extend([&text, "\n"]);
     }
     page.waivers(report);
     if let Some(line) = report.config_line() {
@@ -194,11 +184,10 @@ impl Page<'_> {
             .into_iter()
             .chain(location)
             .collect();
-        let remark = match (&finding.deposed, finding.kind) {
+        let remark = match (&finding.deposed, finding.stake) {
             (Some(key), _) => format!(" (deposed {key})"),
-            (_, Kind::Unjudged) => format!("  {}", finding.message),
-            _ if finding.is_teardown => " (teardown)".to_owned(),
-            _ => String::new(),
+
+            (None, stake) => stake.map_or_default(|stake| format!(" ({})", stake.name())),
         };
         let kind = format!("{:<10}", finding.kind.name());
         self.line(
@@ -209,7 +198,8 @@ impl Page<'_> {
             ],
             &place.join("  "),
         );
-        if finding.kind != Kind::Unjudged {
+        // The differences say it all.
+        if finding.kind != Kind::Unjudged || finding.stake.is_some() {
             self.paragraph("", &finding.message);
         }
         for line in lines(finding, self.style.verbose) {

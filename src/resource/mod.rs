@@ -1,5 +1,6 @@
 //! One resource as rules see it: its values, and what the rest of the plan and the source say about it.
 
+mod neighbourhood;
 mod written;
 
 use crate::model::Action;
@@ -26,6 +27,7 @@ pub struct Context<'a> {
     pub variables: Value,
     sensitive_variables: Known,
     versions: Versions,
+    neighbourhood: neighbourhood::Neighbourhood,
     drift: HashMap<&'a str, &'a ResourceChange<'a>>,
 }
 
@@ -44,11 +46,17 @@ impl<'a> Context<'a> {
                 .filter(|drift| drift.deposed.is_none())
                 .map(|drift| (&*drift.address, drift))
                 .collect(),
+            neighbourhood: Default::default(),
             plan,
             source,
             names,
             variables,
         }
+    }
+
+    /// The values of the object with this ARN, if the plan holds it and leaves it as it is.
+    pub fn settled(&self, arn: &str) -> Option<&Value> {
+        self.neighbourhood.settled(self.plan, arn)
     }
 
     /// What to hide in the findings of a resource whose own secrets are these.
@@ -97,11 +105,23 @@ impl<'a> Resource<'a> {
         change: &'a ResourceChange<'a>,
         action: Action,
     ) -> serde_json::Result<Self> {
-        Self::between(context, change, change, action)
+        let resource = Self::read(context, change, change, action)?;
+        Ok(Self {
+            forcing: change.forcing_paths(),
+            ..resource
+        })
     }
 
-    /// Takes `before` from one change, and all else from another.
+    /// The old object of one change as it would be replaced by the new object of another.
     pub fn between(
+        context: &'a Context<'a>,
+        old: &ResourceChange,
+        new: &'a ResourceChange<'a>,
+    ) -> serde_json::Result<Self> {
+        Self::read(context, old, new, Action::Replace)
+    }
+
+    fn read(
         context: &'a Context<'a>,
         old: &ResourceChange,
         change: &'a ResourceChange<'a>,
@@ -127,7 +147,7 @@ impl<'a> Resource<'a> {
                 _ => Rc::new(before),
             },
             address: Address::parse(&change.address),
-            forcing: change.forcing_paths(),
+            forcing: Vec::new(),
             declared: OnceCell::new(),
 
             context,

@@ -1,12 +1,20 @@
 //! What each attribute means, and the checks behind the flags. A file registers its type with [`resource_type!`].
 
 mod aws;
+mod data;
+mod knowledge;
+mod references;
+
+pub use aws::neighbours::home_of;
+pub use knowledge::Knowledge;
+pub use references::{Arity, only_names};
 
 use crate::compare::{Difference, Shape};
 use crate::model::path::Path;
 use crate::resource::Resource;
 use std::sync::LazyLock;
 
+/// A resource type that has rules of its own.
 pub struct ResourceType {
     pub name: &'static str,
     pub shape: LazyLock<Shape>,

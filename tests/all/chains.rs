@@ -101,15 +101,15 @@ fn a_follower_is_spurious_only_if_nothing_else_could_feed_it() {
         .into_iter()
         .chain(others());
         assert_eq!(
-            with_references(changes.collect(), &references).kinds("it"),
-            [kind],
+            with_references(changes.collect(), &references).verdict("it")["kind"],
+            kind,
             "{old_id} {references:?}"
         );
     }
 }
 
 #[test]
-fn each_instance_follows_its_own_leader() {
+fn a_follower_needs_one_possible_leader() {
     let changes = || {
         vec![
             cluster("aws_emr_cluster.c[0]", "j-0", true),
@@ -121,9 +121,9 @@ fn each_instance_follows_its_own_leader() {
     let by_index = with_references(changes(), &["aws_emr_cluster.c", "count.index"]);
     assert_eq!(
         [by_index.kinds("it[0]"), by_index.kinds("it[1]")],
-        [["spurious"], ["real"]]
+        [["unknown"], ["real"]],
+        "`c[1 - count.index]` has the same references"
     );
-    assert_eq!(by_index.verdict("it[0]")["follows"], "aws_emr_cluster.c[0]");
     let all_on_first = with_references(
         changes(),
         &[
@@ -159,20 +159,28 @@ fn a_follower_with_a_doubt_of_its_own_is_not_spurious() {
 
 #[test]
 fn a_long_chain_and_a_cycle_both_end() {
-    let link = |at: usize| format!("aws_emr_instance_group.g{at}");
+    // Each link names the type of the one before it.
+    let link = |at: usize| format!("aws_{}.g{at}", ["link_even", "link_odd"][at % 2]);
+    let attribute = |at: usize| {
+        if at == 0 {
+            "cluster_id"
+        } else {
+            ["odd_id", "even_id"][at % 2]
+        }
+    };
     let chain = |first: String| {
         let changes = (0..3000).map(|at| {
             forced_by(
                 change(
                     &link(at),
-                    json!({"id": format!("j-{}", at + 1), "cluster_id": format!("j-{at}")}),
-                    json!({"id": "$unknown", "cluster_id": "$unknown"}),
+                    json!({"id": format!("j-{}", at + 1), attribute(at): format!("j-{at}")}),
+                    json!({"id": "$unknown", attribute(at): "$unknown"}),
                 ),
-                json!([["cluster_id"]]),
+                json!([[attribute(at)]]),
             )
         });
         let mut plan = plan(changes.chain([cluster("aws_emr_cluster.c", "j-0", true)]));
-        let block = |at: usize| json!({"address": link(at), "expressions": {"cluster_id": {"references": [if at == 0 { first.clone() } else { link(at - 1) }]}}});
+        let block = |at: usize| json!({"address": link(at), "expressions": {attribute(at): {"references": [if at == 0 { first.clone() } else { link(at - 1) }]}}});
         plan["configuration"] =
             json!({"root_module": {"resources": (0..3000).map(block).collect::<Vec<_>>()}});
         judge(&plan).0["summary"]["counts"].clone()
@@ -194,7 +202,7 @@ fn a_reviewer_hears_what_is_not_their_edit() {
     assert_holds(
         notes("waits"),
         &[
-            "Not your edit",
+            "is not read until apply",
             "data.aws_emr_release_labels.newest",
             "`module.waits` has `depends_on`",
         ],
@@ -271,8 +279,8 @@ fn a_rename_needs_exactly_one_twin() {
         (vec![old], vec![(a, "1"), (b, "$unknown")], "spurious"),
         (vec![old], vec![(a, "$unknown")], "unknown"),
         (vec![old], vec![(a, "2")], "real"),
-        (vec![old], vec![(a, "1"), (b, "1")], "real"),
-        (vec![old, other], vec![(a, "1")], "real"),
+        (vec![old], vec![(a, "1"), (b, "1")], "unknown"),
+        (vec![old, other], vec![(a, "1")], "unknown"),
         (vec![old], vec![("aws_batch_job_queue.a", "1")], "real"),
     ] {
         let judged = judge(&renamed(&deleted, &created));
@@ -284,7 +292,7 @@ fn a_rename_needs_exactly_one_twin() {
         );
         assert_eq!(
             text(&verdict["fix"]).contains("to   = aws_emr_cluster.a"),
-            kind != "real"
+            kind == "spurious" || created == [(a, "$unknown")]
         );
     }
 }
@@ -305,7 +313,7 @@ fn a_twin_in_another_region_or_on_a_new_resource_is_no_rename() {
     assert_eq!(
         kinds(
             "eu-west-1",
-            json!({"scale_down_behavior": {"references": ["terraform_data.t.output"]}})
+            json!({"scale_down_behavior": {"references": ["local.behavior"]}})
         ),
         "unknown"
     );
@@ -334,10 +342,10 @@ fn a_renamed_module_gets_one_moved_block() {
     assert_holds(fix(None), &["from = module.a\n"]);
     assert_holds(
         fix(Some("module.a.terraform_data.stays")),
-        &[&format!("from = {old}")],
+        &["from = module.a.module.x\n"],
     );
     assert_holds(
-        fix(Some("module.b.terraform_data.was_there")),
+        fix(Some("module.b.module.x.terraform_data.was_there")),
         &[&format!("from = {old}")],
     );
 }

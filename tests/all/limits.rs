@@ -56,7 +56,7 @@ fn deep_nesting_is_refused_where_it_is_read() {
         Workspace::new()
             .pipe("", with("aws_vpc.it", &nested(100_000)))
             .code,
-        0
+        2
     );
 }
 

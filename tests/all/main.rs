@@ -10,6 +10,7 @@ mod gate;
 mod generated;
 mod input;
 mod limits;
+mod neighbours;
 mod properties;
 mod recordings;
 mod rules;

@@ -126,11 +126,7 @@ pub fn unusable(plan: &Plan) -> Option<Refusal> {
         Some(Refusal::new(format!(
             "Planning failed (the plan is marked `errored`), so its changes are incomplete. Mend the error that Terraform printed. {MAKE_ONE}"
         )))
-    } else if plan
-        .changes()
-        .iter()
-        .any(|change| change.address.is_empty())
-    {
+    } else if plan.changes().any(|change| change.address.is_empty()) {
         Some(Refusal::new(format!(
             "One of its `resource_changes` has no `address`. {PRINT_AGAIN}"
         )))

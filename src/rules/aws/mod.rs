@@ -2,8 +2,11 @@
 
 mod batch;
 mod containers;
+pub(super) mod data;
 mod ecs;
 mod emr;
+pub(super) mod habits;
+pub(super) mod neighbours;
 
 use crate::compare::Site;
 use crate::compare::general::COMPUTED;

@@ -215,7 +215,14 @@ fn every_rule_has_a_case() {
         .map(|(_, pair)| pair.0)
         .chain(flagged().map(|(_, case)| case.0))
         .chain(RECORDED.iter().map(|case| case.0));
-    let tested: BTreeSet<_> = tested.chain(BUILT_BY_HAND.iter().copied()).collect();
+    let tested: BTreeSet<_> = tested
+        .chain(
+            BUILT_BY_HAND
+                .iter()
+                .chain(crate::neighbours::RULES)
+                .copied(),
+        )
+        .collect();
     let untested: Vec<_> = Rule::all()
         .iter()
         .map(|rule| rule.id)

@@ -1,0 +1,96 @@
+//! Causes that are not known until apply.
+
+use super::pending::Feed;
+use super::{Court, Verdict, reasons};
+use crate::compare::general::KNOWN_AFTER_APPLY;
+use crate::compare::{Difference, Edit, Flag};
+use crate::model::path::Path;
+use crate::model::value::{Str, Value};
+use crate::model::{Kind, Piece, say};
+use crate::plan::references::{Trail, trace};
+use crate::resource::Resource;
+use crate::rules::Arity;
+use foldhash::HashSet;
+
+/// An unknown cause, and what it may come from.
+pub struct OpenValue<'a> {
+    pub path: Path,
+    /// The old strings that turn unknown, one for each unknown. For matching only, as they may be secrets.
+    pub old: Vec<Str>,
+    pub arity: Arity,
+    pub feed: Feed<'a>,
+}
+
+impl<'a> OpenValue<'a> {
+    pub fn all(court: &Court<'a>, resource: &Resource, verdict: &Verdict) -> Vec<Self> {
+        let open = verdict
+            .causes()
+            .filter(|cause| cause.rule == Some(&KNOWN_AFTER_APPLY));
+        open.map(|cause| Self::new(court, resource, cause))
+            .collect()
+    }
+
+    fn new(court: &Court<'a>, resource: &Resource, cause: &Difference) -> Self {
+        let (arity, old) = match cause.after.is_list() {
+            true => (Arity::List, members_that_turn_unknown(cause)),
+            false => (
+                Arity::One,
+                cause.before.as_str().map(Str::from).into_iter().collect(),
+            ),
+        };
+        Self {
+            path: cause.path.clone(),
+            old,
+            arity,
+            feed: court.pending.feed(&trail(resource, &cause.path)),
+        }
+    }
+
+    /// Nothing that it refers to is unknown, so it must call a function such as `uuid()`.
+    fn is_impure(&self) -> bool {
+        self.feed.is_complete && !self.feed.meets_change
+    }
+
+    /// The flag for a forcing value that no plan will ever know.
+    pub fn impurity(&self, verdict: &Verdict) -> Option<Flag> {
+        self.is_impure().then_some(())?;
+        let cause = verdict
+            .causes()
+            .find(|cause| cause.forces && cause.path == self.path)?;
+        Some(Flag {
+            kind: Kind::Perpetual,
+            rule: &reasons::IMPURE,
+            message: say!(
+                "{} comes from a function such as `timestamp()` or `uuid()`, so every plan will replace it again.",
+                Piece::Place(self.path.clone())
+            ),
+            at: Difference {
+                rule: Some(&reasons::IMPURE),
+                edit: Edit::Prose,
+                ..cause.clone()
+            },
+        })
+    }
+}
+
+/// Empty unless the list keeps its length and all its known members.
+fn members_that_turn_unknown(cause: &Difference) -> Vec<Str> {
+    let (before, after) = (cause.before.items(), cause.after.items());
+    let kept: HashSet<&str> = after.iter().filter_map(Value::as_str).collect();
+    let gone = before
+        .iter()
+        .filter_map(Value::as_str)
+        .filter(|old| !kept.contains(old));
+    let gone: Vec<Str> = gone.map(Str::from).collect();
+    let unknowns = after.iter().filter(|member| member.is_unknown()).count();
+    let is_swap = before.len() == after.len()
+        && gone.len() == unknowns
+        && kept.len() + unknowns == after.len();
+    if is_swap { gone } else { Vec::new() }
+}
+
+pub fn trail(resource: &Resource, path: &Path) -> Trail {
+    let configuration = resource.context.plan.configuration.as_ref();
+    let names: Vec<_> = path.names().collect();
+    configuration.map_or_default(|configuration| trace(configuration, &resource.address, &names))
+}
