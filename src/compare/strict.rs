@@ -63,19 +63,17 @@ impl Walk {
 
     fn descend(&mut self, site: &Site) {
         let start = self.found.len();
-        if let (Some(before), Some(after)) = (site.before.document(), site.after.document()) {
+        if let (Some(before), Some(after)) = (site.before.document(), site.after.document())
+            && !site.secret
+        {
             self.compare(&site.child(Via::Document, before, after));
         } else if site.before.is_object() && site.after.is_object() {
-            self.objects(site);
+            return self.objects(site);
         } else if site.before.is_list() && site.after.is_list() {
-            self.lists(site);
+            return self.lists(site);
         }
         // Nothing says that a provider reads past the layout of a document.
-        let is_all_unset = site.before.is_object() && site.after.is_object();
-        if self.found.len() == start
-            && !is_all_unset
-            && !(site.before.is_list() && site.after.is_list())
-        {
+        if self.found.len() == start {
             self.found.push(site.difference(None));
         }
     }

@@ -27,6 +27,8 @@ pub struct Finding {
     pub location: Option<Location>,
     /// The resource whose replacement causes this, and the first of that chain.
     pub follows: Option<Follows>,
+    /// The address at which the destroyed object is, or may be, created again.
+    pub twin: Option<String>,
     pub stake: Option<Stake>,
     /// Its resource type has rules of its own.
     pub has_rules: bool,
@@ -38,9 +40,12 @@ pub struct Finding {
 pub struct Follows {
     pub leader: String,
     pub first: String,
+    /// All that there is to say of it, where it adds nothing to the finding of `first`.
+    pub brief: Option<String>,
 }
 
 /// A difference, redacted.
+#[derive(PartialEq)]
 pub struct Shown {
     pub path: String,
     /// How much of `path` is the attribute's name.
@@ -66,13 +71,14 @@ pub enum Role {
 }
 
 /// A labelled paragraph, such as `origin` or `check`.
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub struct Note {
     pub label: &'static str,
     pub text: String,
 }
 
 /// How to end a finding: sentences, and the lines to write where those are exact.
+#[derive(PartialEq, Hash)]
 pub struct Fix {
     pub text: String,
     pub code: Vec<String>,
@@ -97,10 +103,18 @@ impl Finding {
             is_explained: false,
             location: None,
             follows: None,
+            twin: None,
             stake: None,
             has_rules: Knowledge::of(&assessment.change.type_name).is_full(),
             pin: super::Pin::default(),
         }
+    }
+
+    /// Such as `main.tf:12`. Empty without source.
+    pub fn place(&self) -> String {
+        self.location
+            .as_ref()
+            .map_or_default(|location| format!("{}:{}", location.file.display(), location.line))
     }
 
     pub fn note(&mut self, label: &'static str, text: impl Into<String>) {

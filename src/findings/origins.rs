@@ -22,7 +22,7 @@ pub fn word(subject: &Subject, origin: &Origin) -> String {
         Origin::Deferred { path, deferral } => {
             format!("{} is unknown because {}.", place(path), deferred(deferral))
         }
-        Origin::Pending { path, sources } => {
+        Origin::Pending { path, sources, .. } => {
             let with_action = |source: &&crate::plan::ResourceChange| {
                 let action = match source.action() {
                     Some(Action::Create) => "created",

@@ -1,11 +1,12 @@
 //! A verdict as a finding: its message, differences, notes and fix.
 
 use super::finding::Follows;
-use super::message::message;
-use super::{Detail, Finding, Fix, Role, Shown, Subject, fingerprint, fix, origins, renames};
+use super::{
+    Detail, Finding, Fix, Role, Shown, Subject, fingerprint, fix, message, origins, renames,
+};
 use crate::compare::Difference;
 use crate::compare::general::{KEY_IGNORED, KNOWN_AFTER_APPLY, NOT_VISIBLE};
-use crate::judge::{self, Verdict, Weighed, reasons};
+use crate::judge::{self, ChangeId, Verdict, Weighed, reasons};
 use crate::model::address::Address;
 use crate::model::path::Step;
 use crate::model::{Action, Kind, Rule};
@@ -20,9 +21,10 @@ pub fn word(subject: &Subject, verdict: &Verdict, detail: Detail) -> Finding {
     finding.rules = verdict.rules.clone();
     finding.is_explained = verdict.is_explained;
     finding.stake = verdict.stake;
-    finding.follows = follows(subject, verdict);
+    finding.twin = verdict.twin.as_ref().map(|twin| twin.address.to_owned());
+    finding.follows = follows(subject, verdict, detail);
     show_differences(&mut finding, subject, verdict, detail);
-    finding.message = message(subject, verdict, &finding);
+    finding.message = message::message(subject, verdict, &finding);
 
     let written_at = verdict
         .twin
@@ -76,30 +78,34 @@ fn waits_for_reads(verdict: &Verdict) -> bool {
 }
 
 /// What the finding is listed under: its leader, or the finding that shows the fix that they share.
-fn follows(subject: &Subject, verdict: &Verdict) -> Option<Follows> {
-    let leader = verdict.follows.as_ref();
-    let first = leader.map_or(subject.id, |follows| follows.first);
-    let first = subject.all[first]
-        .verdict
+fn follows(subject: &Subject, verdict: &Verdict, detail: Detail) -> Option<Follows> {
+    let leader = verdict
+        .follows
         .as_ref()
-        .and_then(shown_by)
-        .unwrap_or(first);
+        .map(|follows| follows.leader)
+        .or_else(|| message::dependency(subject, verdict));
+    let verdict_of = |id: ChangeId| subject.all[id].verdict.as_ref();
+    let first = leader.map_or(subject.id, |leader| {
+        verdict_of(leader)
+            .and_then(|it| it.follows.as_ref())
+            .map_or(leader, |follows| follows.first)
+    });
+    let first = verdict_of(first).and_then(listed_under).unwrap_or(first);
     (first != subject.id).then(|| Follows {
-        leader: subject
-            .address_of(leader.map_or(first, |follows| follows.leader))
-            .to_owned(),
+        leader: subject.address_of(leader.unwrap_or(first)).to_owned(),
         first: subject.address_of(first).to_owned(),
+        brief: message::brief(subject, verdict).filter(|_| detail == Detail::Brief),
     })
 }
 
-fn shown_by(verdict: &Verdict) -> Option<judge::ChangeId> {
+fn listed_under(verdict: &Verdict) -> Option<ChangeId> {
     let twin = verdict.twin.as_ref()?;
     let shifted = verdict
         .shift
         .as_ref()
         .filter(|_| verdict.kind != Kind::Real)
         .map(|shift| shift.shown_by);
-    twin.moved.map(|moved| moved.shown_by).or(shifted)
+    twin.moved.map(|moved| moved.listed_under).or(shifted)
 }
 
 /// Shows every difference that may have an effect, and the spurious ones that need an edit.

@@ -97,6 +97,8 @@ pub struct Move<'a> {
     pub to: &'a str,
     /// The first of those resources, whose finding shows it.
     pub shown_by: ChangeId,
+    /// The first whose block moves between the same two declarations, for a short report.
+    pub listed_under: ChangeId,
     /// Every object that it moves is spuriously destroyed.
     pub is_proven: bool,
 }

@@ -69,7 +69,7 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Assessment<'a>>, Vec<anyhow::
         search.pair(&court, &mut drafts, &mut lineage, &generation);
     }
     spread::real_verdicts(&mut drafts, &lineage);
-    origins::of_open_values(context, &mut drafts);
+    origins::of_open_values(context, &mut drafts, &lineage);
 
     let mut assessments = drafts.into_iter().map(twins::conclude).collect_vec();
     moves::choose(context.plan, &mut assessments);

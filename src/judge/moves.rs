@@ -34,7 +34,7 @@ pub fn choose<'a>(plan: &'a Plan<'a>, assessments: &mut [Assessment<'a>]) {
             *votes.entry((*option, rename.is_proven)).or_default() += 1;
         }
     }
-    let mut shown_by = HashMap::default();
+    let (mut shown_by, mut listed_under) = (HashMap::default(), HashMap::default());
     // A cluster comes before its task groups, so it is the one to show their module's block.
     let follows = |id: ChangeId| {
         assessments[id]
@@ -63,6 +63,15 @@ pub fn choose<'a>(plan: &'a Plan<'a>, assessments: &mut [Assessment<'a>]) {
             continue;
         };
         let shown_by = *shown_by.entry((from, to)).or_insert(rename.id);
+        let declarations = [from, to].map(|address| {
+            parts(address)
+                .iter()
+                .map(|part| part.name)
+                .collect::<Vec<_>>()
+        });
+        let listed_under = *listed_under
+            .entry((declarations, rename.is_proven))
+            .or_insert(shown_by);
         if let Some(twin) = assessments[rename.id]
             .verdict
             .as_mut()
@@ -72,6 +81,7 @@ pub fn choose<'a>(plan: &'a Plan<'a>, assessments: &mut [Assessment<'a>]) {
                 from,
                 to,
                 shown_by,
+                listed_under,
                 is_proven: rename.is_proven,
             });
         }

@@ -3,7 +3,7 @@
 use super::pending::Feed;
 use super::{Court, Verdict, reasons};
 use crate::compare::general::KNOWN_AFTER_APPLY;
-use crate::compare::{Difference, Edit, Flag};
+use crate::compare::{Difference, Flag};
 use crate::model::path::Path;
 use crate::model::value::{Str, Value};
 use crate::model::{Kind, Piece, say};
@@ -64,11 +64,7 @@ impl<'a> OpenValue<'a> {
                 "{} comes from a function such as `timestamp()` or `uuid()`, so every plan will replace it again.",
                 Piece::Place(self.path.clone())
             ),
-            at: Difference {
-                rule: Some(&reasons::IMPURE),
-                edit: Edit::Prose,
-                ..cause.clone()
-            },
+            at: cause.clone(),
         })
     }
 }

@@ -1,6 +1,8 @@
 //! Says where a change comes from, when the plan shows that nobody typed it.
 
+use super::ChangeId;
 use super::causes::prefixes;
+use super::chains::Lineage;
 use super::draft::Draft;
 use super::open::{OpenValue, trail};
 use crate::compare::{Difference, Site};
@@ -28,6 +30,8 @@ pub enum Origin<'a> {
     Pending {
         path: Path,
         sources: Vec<&'a ResourceChange<'a>>,
+        /// If there is just one: the old object that it takes the place of.
+        leader: Option<ChangeId>,
     },
 }
 
@@ -45,11 +49,11 @@ pub struct Waiting<'a> {
 }
 
 /// Says what each unknown cause waits for, unless the verdict already follows from that.
-pub fn of_open_values<'a>(context: &'a Context<'a>, drafts: &mut [Draft<'a>]) {
+pub fn of_open_values<'a>(context: &'a Context<'a>, drafts: &mut [Draft<'a>], lineage: &Lineage) {
     for draft in drafts {
         let open = draft.open_values().iter().take(MOST_ORIGINS);
         let origins = open
-            .filter_map(|value| of_open_value(context, value))
+            .filter_map(|value| of_open_value(context, value, lineage))
             .collect_vec();
         if let Some(verdict) = draft
             .verdict_mut()
@@ -60,7 +64,11 @@ pub fn of_open_values<'a>(context: &'a Context<'a>, drafts: &mut [Draft<'a>]) {
     }
 }
 
-fn of_open_value<'a>(context: &'a Context<'a>, value: &OpenValue<'a>) -> Option<Origin<'a>> {
+fn of_open_value<'a>(
+    context: &'a Context<'a>,
+    value: &OpenValue<'a>,
+    lineage: &Lineage,
+) -> Option<Origin<'a>> {
     let sources = value
         .feed
         .feeders
@@ -76,7 +84,15 @@ fn of_open_value<'a>(context: &'a Context<'a>, value: &OpenValue<'a>) -> Option<
             path,
             deferral: deferral(context, read),
         },
-        _ => Origin::Pending { path, sources },
+        _ => Origin::Pending {
+            leader: sources
+                .iter()
+                .exactly_one()
+                .ok()
+                .and_then(|only| lineage.predecessor(only)),
+            path,
+            sources,
+        },
     })
 }
 

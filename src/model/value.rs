@@ -246,6 +246,19 @@ impl PartialEq for Value {
     }
 }
 
+impl std::hash::Hash for Value {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        match &self.data {
+            Data::Absent | Data::Null | Data::Unknown => {}
+            Data::Bool(flag) => flag.hash(state),
+            Data::Number(text) | Data::Text(text) | Data::Phrase(text) => text.hash(state),
+            Data::Document(document) => document.text.hash(state),
+            Data::List(items) => items.hash(state),
+            Data::Object(entries) => entries.hash(state),
+        }
+    }
+}
+
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::new(Data::Text(text.into()))

@@ -28,6 +28,7 @@ struct Finding<'a> {
     fingerprint: String,
     rules: Vec<&'static str>,
     follows: Option<&'a str>,
+    comes_back_as: Option<&'a str>,
     notes: Vec<Note<'a>>,
     fix: Option<String>,
     location: Option<Location<'a>>,
@@ -105,6 +106,7 @@ fn finding(entry: &Entry) -> Finding<'_> {
             .follows
             .as_ref()
             .map(|follows| follows.leader.as_str()),
+        comes_back_as: finding.twin.as_deref(),
         notes: finding
             .notes
             .iter()

@@ -25,6 +25,13 @@ pub enum Line {
 }
 
 pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
+    differences(finding, verbose)
+        .into_iter()
+        .chain(hidden(finding))
+        .collect()
+}
+
+pub fn differences(finding: &Finding, verbose: bool) -> Vec<Line> {
     // These say it all in their message.
     if !finding.kind.is_verdict() && finding.kind != Kind::Perpetual {
         return Vec::new();
@@ -71,21 +78,22 @@ pub fn lines(finding: &Finding, verbose: bool) -> Vec<Line> {
             "and {left_out} more, which --verbose shows"
         )));
     }
-    if !finding.hidden.is_empty() {
-        let verb = if finding.hidden.len() == 1 {
-            "is"
-        } else {
-            "are"
-        };
-        let reasons = distinct(finding.hidden.iter().map(|rule| rule.summary));
-        let more = if reasons.len() > 2 { "; …" } else { "" };
-        lines.push(Line::Remark(format!(
-            "{} without effect {verb} hidden ({}{more})",
-            count(finding.hidden.len(), "difference"),
-            reasons[..reasons.len().min(2)].join("; ")
-        )));
-    }
     lines
+}
+
+pub fn hidden(finding: &Finding) -> Option<Line> {
+    let verb = match finding.hidden.len() {
+        0 => return None,
+        1 => "is",
+        _ => "are",
+    };
+    let reasons = distinct(finding.hidden.iter().map(|rule| rule.summary));
+    let more = if reasons.len() > 2 { "; …" } else { "" };
+    Some(Line::Remark(format!(
+        "{} without effect {verb} hidden ({}{more})",
+        count(finding.hidden.len(), "difference"),
+        reasons[..reasons.len().min(2)].join("; ")
+    )))
 }
 
 fn role(finding: &Finding, role: Role) -> &'static str {
@@ -196,7 +204,10 @@ pub fn headline(finding: &Finding) -> String {
 
 fn cause(finding: &Finding) -> String {
     if let Some(follows) = &finding.follows {
-        return format!("follows {}", code(&follows.leader));
+        return follows
+            .brief
+            .clone()
+            .unwrap_or_else(|| format!("follows {}", code(&follows.leader)));
     }
     let reasons: Vec<_> = distinct(
         finding

@@ -1,15 +1,21 @@
 //! A pull-request comment. Text from a plan appears only as code, and no line starts with it.
 
-use super::lines::{Line, headline, lines};
-use super::{Entry, Report, Style, inert, waivers};
+use super::layout::{self, Section};
+use super::lines::{Line, headline};
+use super::markup::{cell, fence, html, prose};
+use super::{Entry, Report, Style, waivers};
 use crate::findings::Finding;
+use crate::gate::Status;
 use crate::model::Action;
 use crate::model::{Kind, Stake};
-use crate::prose::{code, count, shorten};
+use crate::prose::{code, count, first_few, shorten};
+use itertools::Itertools;
 
 /// Room for the marker, the outcome and the word that all else was left out.
 pub const SMALLEST_COMMENT: usize = 300;
 const ROOM_FOR_OMISSIONS: usize = 130;
+const SMALLEST_DETAILS: usize = 200;
+const MOST_IN_A_CELL: usize = 5;
 const WIDEST_ADDRESS: usize = 300;
 
 pub fn render(report: &Report, style: &Style) -> String {
@@ -60,17 +66,24 @@ pub fn render(report: &Report, style: &Style) -> String {
         "\n| Gate | Finding | Resource | Why |{}\n| --- | --- | --- | --- |{}\n",
         plan_column[0], plan_column[1]
     );
+    let sections = layout::sections(report);
+    let all_rows = sections.iter().flat_map(rows).collect_vec();
     let rows = page.add_each(
         &header,
-        report.entries.iter().map(|entry| row(report, entry)),
+        all_rows
+            .iter()
+            .map(|(entries, depth)| row(report, entries, *depth)),
     );
-    let detailed: Vec<_> = report
-        .entries
+    let unlisted: usize = all_rows[rows..]
         .iter()
-        .filter(|entry| {
-            entry.finding.kind != Kind::Unjudged || entry.fails() || entry.waiver().is_some()
-        })
-        .collect();
+        .map(|(entries, _)| entries.len())
+        .sum();
+    let explained = sections
+        .iter()
+        .flat_map(|section| [section].into_iter().chain(&section.followers));
+    let detailed = explained
+        .filter(|section| needs_details(section.first()))
+        .collect_vec();
     let warnings = page.add_each(
         "\n",
         report
@@ -78,17 +91,18 @@ pub fn render(report: &Report, style: &Style) -> String {
             .iter()
             .map(|warning| format!("- {}\n", prose(warning))),
     );
-    let mut folds = 0;
-    for entry in detailed.iter().filter(|_| rows == report.entries.len()) {
+    let mut without_details = 0;
+    for section in &detailed {
         // One huge finding should not cost the others their details.
-        folds += usize::from(
-            page.room >= page.text.len() + 200 && page.add(&details(report, entry, style.verbose)),
-        );
+        let has_room = unlisted == 0 && page.room >= page.text.len() + SMALLEST_DETAILS;
+        if !(has_room && page.add(&details(report, section, style.verbose))) {
+            without_details += section.members.len();
+        }
     }
 
     let left_out = [
         (report.problems.len() - problems, "error"),
-        (report.entries.len() - rows, "finding"),
+        (unlisted, "finding"),
         (report.warnings.len() - warnings, "warning"),
     ];
     let mut left_out: Vec<_> = left_out
@@ -96,12 +110,10 @@ pub fn render(report: &Report, style: &Style) -> String {
         .filter(|part| part.0 > 0)
         .map(|part| count(part.0, part.1))
         .collect();
-    left_out.extend((folds < detailed.len()).then(|| {
-        format!(
-            "the details of {}",
-            count(detailed.len() - folds, "finding")
-        )
-    }));
+    left_out.extend(
+        (without_details > 0)
+            .then(|| format!("the details of {}", count(without_details, "finding"))),
+    );
     if !left_out.is_empty() {
         page.text += &format!("\nLeft out for size: {}.\n", left_out.join(", "));
     }
@@ -131,62 +143,6 @@ impl Page {
     }
 }
 
-/// What stands between backticks stays code. The rest is ours, and is escaped all the same.
-fn prose(text: &str) -> String {
-    let (text, mut markdown) = (inert(text), String::new());
-    let pieces: Vec<_> = text.split('`').collect();
-    for (at, piece) in pieces.iter().enumerate() {
-        if at % 2 == 1 {
-            markdown.extend(["`", if piece.is_empty() { "\"\"" } else { piece }, "`"]);
-            continue;
-        }
-        for c in piece.chars() {
-            markdown.extend(
-                "\\*_[]<>~$&#"
-                    .contains(c)
-                    .then_some('\\')
-                    .into_iter()
-                    .chain([c])
-                    .chain((c == '@').then_some('\u{200b}')),
-            );
-        }
-    }
-    markdown
-}
-
-/// Renderers disagree on a backslash before `\|`, so a pipe is written as an escape that they leave alone.
-fn cell(text: &str) -> String {
-    prose(text).replace('|', "\\u007c")
-}
-
-fn html(text: &str) -> String {
-    inert(text)
-        .chars()
-        .map(|c| {
-            if c.is_ascii_punctuation() && !"._-".contains(c) {
-                format!("&#{};", u32::from(c))
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
-}
-
-fn fence(language: &str, lines: &[String]) -> String {
-    let longest_run = lines
-        .iter()
-        .flat_map(|line| line.split(|c| c != '`'))
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    let body: String = lines
-        .iter()
-        .map(|line| format!("{}\n", inert(line)))
-        .collect();
-    format!("{fence}{language}\n{body}{fence}\n\n")
-}
-
 fn effect(finding: &Finding) -> &'static str {
     match finding.action {
         _ if !finding.kind.is_verdict() => "",
@@ -198,57 +154,135 @@ fn effect(finding: &Finding) -> &'static str {
     }
 }
 
-fn row(report: &Report, entry: &Entry) -> String {
-    let finding = &entry.finding;
-    let gate = entry.waiver().map_or(
-        if entry.fails() { "❌ fails" } else { "passes" },
-        |_| "waived",
+/// A row's headline says all that there is to say of a routine replacement.
+fn needs_details(entry: &Entry) -> bool {
+    entry.finding.kind != Kind::Unjudged || entry.status != Status::Passes
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    Top,
+    Under,
+}
+
+/// The entries of each of a section's rows.
+fn rows<'a, 'b>(section: &'b Section<'a>) -> impl Iterator<Item = (&'b [&'a Entry], Depth)> {
+    let followers = section
+        .followers
+        .iter()
+        .map(|followers| followers.members.as_slice());
+    let is_alike = |a: &&Entry, b: &&Entry| {
+        (a.finding.kind, a.finding.stake, &a.status) == (b.finding.kind, b.finding.stake, &b.status)
+    };
+    let under = section.brief.chunk_by(is_alike).chain(followers);
+    [(section.members.as_slice(), Depth::Top)]
+        .into_iter()
+        .chain(under.map(|entries| (entries, Depth::Under)))
+}
+
+fn address(entry: &Entry) -> String {
+    shorten(entry.finding.address.clone(), WIDEST_ADDRESS)
+}
+
+fn row(report: &Report, entries: &[&Entry], depth: Depth) -> String {
+    let (entry, finding) = (entries[0], &entries[0].finding);
+    let gate = match entry.status {
+        Status::Fails(_) => "❌ fails",
+        Status::Waived(_) => "waived",
+        Status::Passes => "passes",
+    };
+    let addresses = first_few(
+        entries
+            .iter()
+            .map(|entry| &entry.finding.address)
+            .unique()
+            .map(|address| code(shorten(address.clone(), WIDEST_ADDRESS))),
+        MOST_IN_A_CELL,
     );
-    let address = cell(&code(shorten(finding.address.clone(), WIDEST_ADDRESS)));
-    let plan = if report.names_plans() {
-        format!(" {} |", cell(&code(&entry.plan.shown)))
+    let plans = entries
+        .iter()
+        .map(|entry| &entry.plan.shown)
+        .unique()
+        .map(code);
+    let plans = if report.names_plans() {
+        format!(" {} |", cell(&first_few(plans, MOST_IN_A_CELL)))
     } else {
         String::new()
     };
-    let under = if finding.follows.is_some() {
-        "↳ "
-    } else {
-        ""
+    let under = if depth == Depth::Under { "↳ " } else { "" };
+    let why = match &finding.follows {
+        Some(follows) if entries.len() > 1 && follows.brief.is_some() => {
+            "for the same reason".to_owned()
+        }
+        _ => headline(finding),
     };
     format!(
-        "| {gate} | **{}**{} | {under}{address} | {} |{plan}\n",
+        "| {gate} | **{}**{} | {under}{} | {} |{plans}\n",
         finding.kind.name(),
         effect(finding),
-        cell(&headline(finding))
+        cell(&addresses),
+        cell(&why)
     )
 }
 
-fn details(report: &Report, entry: &Entry, verbose: bool) -> String {
-    let finding = &entry.finding;
-    let plan = if report.names_plans() {
-        format!(" in <code>{}</code>", html(&entry.plan.shown))
-    } else {
-        String::new()
-    };
-    let address = html(&shorten(finding.address.clone(), WIDEST_ADDRESS));
-    let mut text = format!(
-        "\n<details><summary><b>{}</b> <code>{address}</code>{plan}</summary>\n\n",
-        finding.kind.name()
-    );
-    let place = finding.location.as_ref().map(|location| {
+/// The members of a section that has several, or that has followers without details of their own.
+fn members(report: &Report, section: &Section, verbose: bool) -> String {
+    let item = |entry: &&Entry| {
+        let finding = &entry.finding;
+        let plan = if report.names_plans() {
+            format!(" in {}", code(&entry.plan.shown))
+        } else {
+            String::new()
+        };
+        let remark = match finding
+            .follows
+            .as_ref()
+            .and_then(|follows| follows.brief.as_ref())
+        {
+            Some(brief) => format!(": {brief}"),
+            None => place(finding),
+        };
         format!(
-            " ({})",
-            code(format_args!(
-                "{}:{}",
-                location.file.display(),
-                location.line
-            ))
+            "- {}\n",
+            prose(&format!("{}{plan}{remark}", code(address(entry))))
         )
-    });
-    text += &format!(
-        "{}\n\n",
-        prose(&(finding.message.clone() + &place.unwrap_or_default()))
+    };
+    let mut text = String::new();
+    for entries in [
+        &section.members[usize::from(section.members.len() == 1)..],
+        &section.brief,
+    ] {
+        let (shown, more) = layout::listed(entries, verbose);
+        text.extend(shown.iter().map(item));
+        text.extend((more > 0).then(|| format!("- and {more} more\n")));
+    }
+    if text.is_empty() { text } else { text + "\n" }
+}
+
+fn place(finding: &Finding) -> String {
+    finding
+        .location
+        .as_ref()
+        .map_or_default(|_| format!(" ({})", code(finding.place())))
+}
+
+fn details(report: &Report, section: &Section, verbose: bool) -> String {
+    let (entry, finding) = (section.first(), &section.first().finding);
+    let (beside, place) = match section.members.len() - 1 {
+        0 if report.names_plans() => (
+            format!(" in <code>{}</code>", html(&entry.plan.shown)),
+            place(finding),
+        ),
+        0 => (String::new(), place(finding)),
+        more => (format!(" and {more} more"), String::new()),
+    };
+    let mut text = format!(
+        "\n<details><summary><b>{}</b> <code>{}</code>{beside}</summary>\n\n",
+        finding.kind.name(),
+        html(&address(entry))
     );
+    text += &format!("{}\n\n", prose(&(finding.message.clone() + &place)));
+    text += &members(report, section, verbose);
     // Hosts colour a diff by its first column.
     let diff_line = |line: &Line| match line {
         Line::Change { .. } => line.plain().trim_start().replacen(
@@ -259,7 +293,7 @@ fn details(report: &Report, entry: &Entry, verbose: bool) -> String {
         Line::Attribute { .. } => format!("@@ {} @@", line.plain()),
         Line::Remark(remark) => format!("# {remark}"),
     };
-    let diff: Vec<_> = lines(finding, verbose).iter().map(diff_line).collect();
+    let diff: Vec<_> = section.lines(verbose).iter().map(diff_line).collect();
     if !diff.is_empty() {
         text += &fence("diff", &diff);
     }
@@ -291,16 +325,30 @@ fn details(report: &Report, entry: &Entry, verbose: bool) -> String {
             .waiver()
             .map(|reason| labelled("waived", &code(reason))),
     );
-    if entry.fails() {
-        let waiver: Vec<_> = waivers::entry(report, entry, waivers::PLACEHOLDER)
-            .lines()
-            .map(str::to_owned)
-            .collect();
-        text += &format!(
-            "To let it through, add this to `{}`:\n\n{}",
-            crate::gate::FILE_NAME,
-            fence("toml", &waiver)
-        );
+    text + &ways_through(report, section) + "</details>\n"
+}
+
+fn ways_through(report: &Report, section: &Section) -> String {
+    const MOST_WAIVERS: usize = 5;
+    let own = section.members.iter().chain(&section.brief);
+    let failing = own.filter(|entry| entry.fails() && entry.finding.pin.leader.is_none());
+    let failing = failing.take(MOST_WAIVERS + 1).collect_vec();
+    let file = crate::gate::FILE_NAME;
+    match failing.len() {
+        0 => String::new(),
+        1..=MOST_WAIVERS => {
+            let entries = failing
+                .iter()
+                .map(|entry| waivers::entry(report, entry, waivers::PLACEHOLDER))
+                .join("\n");
+            let lines = entries.lines().map(str::to_owned).collect_vec();
+            format!(
+                "To let it through, add this to `{file}`:\n\n{}",
+                fence("toml", &lines)
+            )
+        }
+        _ => format!(
+            "To let them through, `tfverdict allow --reason TEXT PLAN` prints their entries for `{file}`.\n\n"
+        ),
     }
-    text + "</details>\n"
 }

@@ -40,6 +40,9 @@ struct Rank {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Family<'a> {
     plan: (usize, usize),
+    /// Puts `[9]` before `[10]`.
+    name: &'a str,
+    head_length: usize,
     head: &'a str,
     is_passing_flag: bool,
 }
@@ -49,6 +52,7 @@ struct Order<'a> {
     worst_in_family: Rank,
     family: Family<'a>,
     follows: bool,
+    address_length: usize,
     address: &'a str,
     is_flag: bool,
     rank: Rank,
@@ -66,12 +70,15 @@ fn rank(entry: &Entry) -> Rank {
 
 fn family(entry: &Entry) -> Family<'_> {
     let finding = &entry.finding;
+    let head = finding
+        .follows
+        .as_ref()
+        .map_or(&finding.address, |follows| &follows.first);
     Family {
         plan: entry.plan.number,
-        head: finding
-            .follows
-            .as_ref()
-            .map_or(&finding.address, |follows| &follows.first),
+        name: head.split('[').next().unwrap_or(head),
+        head_length: head.len(),
+        head,
         is_passing_flag: !finding.kind.is_verdict() && !entry.fails(),
     }
 }
@@ -89,6 +96,7 @@ pub fn sort(entries: &mut Vec<Entry>) {
             worst_in_family: worst[&family(entry)],
             family: family(entry),
             follows: entry.finding.follows.is_some(),
+            address_length: entry.finding.address.len(),
             address: &entry.finding.address,
             is_flag: !entry.finding.kind.is_verdict(),
             rank: rank(entry),

@@ -1,61 +1,48 @@
-//! For a terminal or a log. No line starts with a plan's text, so none can be a workflow command.
+//! For a terminal or a log.
 
-use super::lines::{Line, explained, lines};
+use super::layout::{self, Section};
+use super::lines::{Line, explained};
+use super::page::{BOLD, DIM, PLAIN, Page, WIDTH};
 use super::{Entry, Report, Style, inert, waivers};
+use crate::gate::FILE_NAME;
 use crate::model::{Kind, Rule};
-
 use crate::prose::{code, count};
-use owo_colors::{OwoColorize, Style as Paint};
-use std::fmt::Write;
+use itertools::Itertools;
+use owo_colors::Style as Paint;
 
-const WIDTH: usize = 100;
-const MOST_WAIVERS: usize = 5;
+/// With more than this, one stands for all.
+const MOST_WAIVERS: usize = 3;
+const UNDER: &str = "    ";
 
-struct Page<'a> {
-    text: String,
-    style: &'a Style<'a>,
-    indent: &'static str,
+struct Writer<'a> {
+    page: Page,
+    report: &'a Report,
+    verbose: bool,
 }
 
 pub fn render(report: &Report, style: &Style) -> String {
     if report.plans == 0 {
         return String::new();
     }
-    let page = || Page {
-        text: String::new(),
-        style,
-        indent: "",
-    };
-    let render_entry = |entry: &Entry| {
-        let mut page = page();
-        page.entry(entry, report.names_plans());
-        page.text
-    };
-    let mut page = page();
-    for text in crate::parallel::map(&report.entries, 256, render_entry) {
-        page.text.extend([&text, "\n"]);
-    }
-    page.waivers(report);
-    if let Some(line) = report.config_line() {
-        page.line(&[(&line, Paint::new().dimmed())], "");
-    }
-    let outcome = if !report.problems.is_empty() {
-        format!("Not judged: {}.", count(report.problems.len(), "error"))
-    } else if report.passed() {
-        "Passed.".to_owned()
-    } else {
-        format!("Failed on: {}.", report.failed_on().join(", "))
-    };
-    page.paint(&format!("{} ", report.totals()), Paint::new());
-    page.paint(
-        &outcome,
-        if report.passed() {
-            Paint::new().green().bold()
-        } else {
-            Paint::new().red().bold()
+    let writer = || Writer {
+        page: Page {
+            text: String::new(),
+            is_coloured: style.color,
+            indent: "",
         },
-    );
-    page.text + "\n"
+        report,
+        verbose: style.verbose,
+    };
+    let mut parts = crate::parallel::map(&layout::sections(report), 256, |section| {
+        let mut writer = writer();
+        writer.section(section);
+        writer.page.text
+    });
+    let mut ending = writer();
+    ending.waivers();
+    ending.summary();
+    parts.push(ending.page.text);
+    parts.concat()
 }
 
 /// An error or a warning. It is not wrapped, so that it can be searched for.
@@ -65,219 +52,192 @@ pub fn diagnostic(text: &str) -> String {
 
 fn paint_of(kind: Kind) -> Paint {
     match kind {
-        Kind::Invalid | Kind::Dropped => Paint::new().red(),
-        Kind::Spurious | Kind::Perpetual => Paint::new().magenta(),
-        Kind::Unknown | Kind::Untracked => Paint::new().yellow(),
-        Kind::Real => Paint::new().cyan(),
-        Kind::Unjudged => Paint::new(),
+        Kind::Invalid | Kind::Dropped => BOLD.red(),
+        Kind::Spurious | Kind::Perpetual => BOLD.magenta(),
+        Kind::Unknown | Kind::Untracked => BOLD.yellow(),
+        Kind::Real => BOLD.cyan(),
+        Kind::Unjudged => BOLD,
     }
-    .bold()
 }
 
 fn paint_of_sign(sign: Option<char>) -> Paint {
     match sign {
-        Some('+') => Paint::new().green(),
-        Some('-') => Paint::new().red(),
-        Some('~' | '?') => Paint::new().yellow(),
-        Some('#') => Paint::new().dimmed(),
-        _ => Paint::new(),
+        Some('+') => PLAIN.green(),
+        Some('-') => PLAIN.red(),
+        Some('~' | '?') => PLAIN.yellow(),
+        Some('#') => DIM,
+        _ => PLAIN,
     }
 }
 
-impl Page<'_> {
-    fn paint(&mut self, text: &str, paint: Paint) {
-        if self.style.color {
-            let _ = write!(self.text, "{}", inert(text).style(paint));
-        } else {
-            self.text.push_str(&inert(text));
+impl Writer<'_> {
+    fn section(&mut self, section: &Section) {
+        self.explain(section);
+        self.page.indent = UNDER;
+        let (brief, more) = layout::listed(&section.brief, self.verbose);
+        for entry in brief {
+            let follows = entry.finding.follows.as_ref();
+            let remark = follows
+                .and_then(|follows| follows.brief.as_deref())
+                .unwrap_or_default();
+            let waived = if entry.waiver().is_some() {
+                " (waived)"
+            } else {
+                ""
+            };
+            self.heading(entry, &format!("{waived}  {remark}"), "");
+        }
+        self.count_more(more);
+        for followers in &section.followers {
+            self.page.text.push('\n');
+            self.explain(followers);
+        }
+        self.page.text.push('\n');
+    }
+
+    fn count_more(&mut self, more: usize) {
+        if more > 0 {
+            self.page.line(&[(
+                &format!("{:10}and {more} more, which --verbose lists", ""),
+                DIM,
+            )]);
         }
     }
 
-    /// One line, with `aside` at the right margin.
-    fn line(&mut self, parts: &[(&str, Paint)], aside: &str) {
-        self.text.push_str(self.indent);
-        parts
-            .iter()
-            .for_each(|(text, paint)| self.paint(text, *paint));
-        if !aside.is_empty() {
-            let used = self.indent.len()
-                + aside.chars().count()
-                + parts
-                    .iter()
-                    .map(|part| part.0.chars().count())
-                    .sum::<usize>();
-            self.text
-                .extend(std::iter::repeat_n(' ', WIDTH.saturating_sub(used).max(2)));
-            self.paint(aside, Paint::new().dimmed());
-        }
-        self.text.push('\n');
-    }
-
-    /// Wraps at spaces that are outside backticks.
-    fn paragraph(&mut self, label: &str, text: &str) {
-        let mut lead = if label.is_empty() {
-            "  ".to_owned()
-        } else {
-            format!("  {label}: ")
-        };
-        let (mut start, mut last_space, mut in_code) = (0, None, false);
-        for (at, byte) in text.bytes().chain(*b" ").enumerate() {
-            in_code ^= byte == b'`';
-            if byte == b' ' && (!in_code || at == text.len()) {
-                if let Some(space) =
-                    last_space.filter(|_| self.indent.len() + lead.len() + at - start > WIDTH)
-                {
-                    self.line(
-                        &[
-                            (&lead, Paint::new().bold()),
-                            (&text[start..space], Paint::new()),
-                        ],
-                        "",
-                    );
-                    (start, lead) = (
-                        space + 1,
-                        if label.is_empty() { "  " } else { "    " }.to_owned(),
-                    );
-                }
-                last_space = Some(at);
-            }
-        }
-        self.line(
-            &[(&lead, Paint::new().bold()), (&text[start..], Paint::new())],
-            "",
-        );
-    }
-
-    fn change(&mut self, sign: char, text: &str, rule: Option<&Rule>) {
-        let paint = paint_of_sign(Some(sign));
-        let Some(rule) = rule else {
-            return self.line(&[(&format!("    {sign} {text}"), paint)], "");
-        };
-        let whole = format!("    {sign} {}", explained(text, rule));
-        if whole.ends_with(rule.summary)
-            && !text.is_empty()
-            && self.indent.len() + whole.chars().count() + 2 + rule.id.len() > WIDTH
-        {
-            self.line(&[(&format!("    {sign} {text}"), paint)], "");
-            self.line(
-                &[(&format!("      {}", rule.summary), Paint::new())],
-                rule.id,
-            );
-        } else {
-            self.line(&[(&whole, paint)], rule.id);
-        }
-    }
-
-    fn entry(&mut self, entry: &Entry, names_plan: bool) {
+    fn heading(&mut self, entry: &Entry, remark: &str, place: &str) {
         let finding = &entry.finding;
-        self.indent = if finding.follows.is_some() {
-            "    "
-        } else {
-            ""
-        };
-        let location = finding
-            .location
-            .as_ref()
-            .map(|location| format!("{}:{}", location.file.display(), location.line));
-        let place: Vec<_> = names_plan
-            .then(|| entry.plan.shown.clone())
-            .into_iter()
-            .chain(location)
-            .collect();
-        let remark = match (&finding.deposed, finding.stake) {
+        let stake = match (&finding.deposed, finding.stake) {
             (Some(key), _) => format!(" (deposed {key})"),
-
             (None, stake) => stake.map_or_default(|stake| format!(" ({})", stake.name())),
         };
         let kind = format!("{:<10}", finding.kind.name());
-        self.line(
+        let plan = if self.report.names_plans() {
+            entry.plan.shown.as_str()
+        } else {
+            ""
+        };
+        self.page.line_with(
             &[
                 (&kind, paint_of(finding.kind)),
-                (&finding.address, Paint::new().bold()),
-                (&remark, Paint::new()),
+                (&finding.address, BOLD),
+                (&stake, PLAIN),
+                (remark, PLAIN),
             ],
-            &place.join("  "),
-        );
-        // The differences say it all.
-        if finding.kind != Kind::Unjudged || finding.stake.is_some() {
-            self.paragraph("", &finding.message);
-        }
-        for line in lines(finding, self.style.verbose) {
-            match line {
-                Line::Attribute { name, role: "" } => {
-                    self.line(&[("  ", Paint::new()), (&name, Paint::new())], "")
-                }
-                Line::Attribute { name, role } => self.line(
-                    &[
-                        (&format!("  {}  ", name), Paint::new()),
-                        (role, Paint::new().italic()),
-                    ],
-                    "",
-                ),
-                Line::Change { sign, text, rule } => self.change(sign, &text, rule),
-                Line::Remark(text) => {
-                    self.line(&[(&format!("    {text}"), Paint::new().dimmed())], "")
-                }
-            }
-        }
-        finding
-            .notes
-            .iter()
-            .for_each(|note| self.paragraph(note.label, &note.text));
-        if let Some(fix) = &finding.fix {
-            self.paragraph("fix", &fix.text);
-            fix.code.iter().for_each(|line| {
-                self.line(
-                    &[
-                        ("    ", Paint::new()),
-                        (line, paint_of_sign(line.chars().next())),
-                    ],
-                    "",
-                )
-            });
-            fix.last_resort
+            &[plan, place]
                 .iter()
-                .for_each(|text| self.paragraph("last resort", text));
-        }
-        entry
-            .waiver()
-            .iter()
-            .for_each(|reason| self.paragraph("waived", &code(reason)));
+                .filter(|part| !part.is_empty())
+                .join("  "),
+        );
     }
 
-    fn waivers(&mut self, report: &Report) {
-        let failing: Vec<_> = waivers::due(report);
+    fn explain(&mut self, section: &Section) {
+        let (members, more) = layout::listed(&section.members, self.verbose);
+        for entry in members {
+            self.heading(entry, "", &entry.finding.place());
+        }
+        self.count_more(more);
+
+        let (entry, finding) = (section.first(), &section.first().finding);
+        // Its differences say it all.
+        if finding.kind != Kind::Unjudged || finding.stake.is_some() {
+            self.page.paragraph("", &finding.message);
+        }
+        for line in section.lines(self.verbose) {
+            match line {
+                Line::Attribute { name, role: "" } => {
+                    self.page.line(&[("  ", PLAIN), (&name, PLAIN)])
+                }
+                Line::Attribute { name, role } => self
+                    .page
+                    .line(&[(&format!("  {name}  "), PLAIN), (role, PLAIN.italic())]),
+                Line::Change { sign, text, rule } => self.change(sign, &text, rule),
+                Line::Remark(text) => self.page.line(&[(&format!("    {text}"), DIM)]),
+            }
+        }
+        for note in &finding.notes {
+            self.page.paragraph(note.label, &note.text);
+        }
+        if let Some(fix) = &finding.fix {
+            self.page.paragraph("fix", &fix.text);
+            for line in &fix.code {
+                self.page
+                    .line(&[("    ", PLAIN), (line, paint_of_sign(line.chars().next()))]);
+            }
+            if let Some(text) = &fix.last_resort {
+                self.page.paragraph("last resort", text);
+            }
+        }
+        if let Some(reason) = entry.waiver() {
+            self.page.paragraph("waived", &code(reason));
+        }
+    }
+
+    fn change(&mut self, sign: char, text: &str, rule: Option<&Rule>) {
+        let (paint, bare) = (paint_of_sign(Some(sign)), format!("    {sign} {text}"));
+        let Some(rule) = rule else {
+            return self.page.line(&[(&bare, paint)]);
+        };
+        let whole = format!("    {sign} {}", explained(text, rule));
+        let overflows = self.page.indent.len() + whole.chars().count() + 2 + rule.id.len() > WIDTH;
+        if overflows && whole.ends_with(rule.summary) && !text.is_empty() {
+            self.page.line(&[(&bare, paint)]);
+            self.page
+                .line_with(&[(&format!("      {}", rule.summary), PLAIN)], rule.id);
+        } else {
+            self.page.line_with(&[(&whole, paint)], rule.id);
+        }
+    }
+
+    fn waivers(&mut self) {
+        let failing = waivers::due(self.report);
         if failing.is_empty() {
             return;
         }
-        self.line(
-            &[(
-                &format!(
-                    "To let a finding through, add its entry to {}:",
-                    crate::gate::FILE_NAME
-                ),
-                Paint::new(),
-            )],
-            "",
-        );
-        for entry in failing.iter().take(MOST_WAIVERS) {
-            self.text.push('\n');
-            waivers::entry(report, entry, waivers::PLACEHOLDER)
-                .lines()
-                .for_each(|line| self.line(&[(line, Paint::new().dimmed())], ""));
+        let page = &mut self.page;
+        page.line(&[(
+            &format!("To let a finding through, add its entry to {FILE_NAME}:"),
+            PLAIN,
+        )]);
+        let shown = if failing.len() > MOST_WAIVERS {
+            &failing[..1]
+        } else {
+            &failing[..]
+        };
+        for entry in shown {
+            page.text.push('\n');
+            for line in waivers::entry(self.report, entry, waivers::PLACEHOLDER).lines() {
+                page.line(&[(line, DIM)]);
+            }
         }
-        if failing.len() > MOST_WAIVERS {
-            self.line(
-                &[(
-                    &format!(
-                        "# `tfverdict allow --reason TEXT PLAN` prints all {}.",
-                        failing.len()
-                    ),
-                    Paint::new().dimmed(),
-                )],
-                "",
-            );
+        if shown.len() < failing.len() {
+            let all = failing.len();
+            page.line(&[(
+                &format!("# `tfverdict allow --reason TEXT PLAN` prints all {all}."),
+                DIM,
+            )]);
         }
-        self.text.push('\n');
+        page.text.push('\n');
+    }
+
+    fn summary(&mut self) {
+        let report = self.report;
+        if let Some(line) = report.config_line() {
+            self.page.line(&[(&line, DIM)]);
+        }
+        let (outcome, paint) = if !report.problems.is_empty() {
+            (
+                format!("Not judged: {}.", count(report.problems.len(), "error")),
+                BOLD.red(),
+            )
+        } else if report.passed() {
+            ("Passed.".to_owned(), BOLD.green())
+        } else {
+            (
+                format!("Failed on: {}.", report.failed_on().join(", ")),
+                BOLD.red(),
+            )
+        };
+        self.page
+            .line(&[(&format!("{} ", report.totals()), PLAIN), (&outcome, paint)]);
     }
 }

@@ -125,3 +125,9 @@ impl Serialize for Json<'_> {
         }
     }
 }
+
+impl std::hash::Hash for Redacted {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.value.hash(state);
+    }
+}

@@ -167,18 +167,20 @@ fn nothing_breaks_out_of_its_fence_or_cell() {
         .stdout;
     let (mut prose, mut html, mut in_code, mut cells, mut rows) =
         (String::new(), String::new(), false, 0, 0);
+    let mut last_code = String::new();
     for event in Parser::new_ext(&output, Options::ENABLE_TABLES) {
         match event {
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => in_code = !in_code,
             Event::Start(Tag::Link { .. } | Tag::Image { .. }) => panic!("a link in {output}"),
             Event::Start(Tag::TableRow) => rows += 1,
-            Event::Code(code) if code.ends_with(".json") && code.len() < 15 => cells += 1,
+            Event::End(TagEnd::TableRow) => cells += usize::from(last_code.ends_with(".json")),
+            Event::Code(code) => last_code = code.to_string(),
             Event::Text(text) if !in_code => prose += &text,
             Event::Html(text) | Event::InlineHtml(text) => html += &text,
             _ => {}
         }
     }
-    assert!(rows > 20 && cells == rows, "each row keeps its last cell");
+    assert!(rows > 10 && cells == rows, "each row keeps its last cell");
     for danger in ["everyone", "#1", "<img", "merge"] {
         assert_lacks(&prose, danger);
     }
@@ -216,11 +218,13 @@ fn a_comment_leads_with_its_marker_and_outcome() {
 #[test]
 fn a_comment_drops_detail_before_findings() {
     let workspace = Workspace::with(EMR);
-    let findings = workspace
-        .run("--format json plan.json")
-        .json()
-        .findings()
-        .len();
+    let whole = workspace
+        .run("--format markdown --max-bytes 1000000 plan.json")
+        .stdout;
+    let (rows, details) = (
+        whole.matches("\n| ").count(),
+        whole.matches("<details>").count(),
+    );
     for (most, has_all_rows, has_details) in [
         (65_000, true, true),
         (20_000, true, true),
@@ -236,7 +240,7 @@ fn a_comment_drops_detail_before_findings() {
         assert!(comment.len() <= most, "{} bytes", comment.len());
         assert_eq!(
             (
-                comment.matches("\n| ").count() == findings + 2,
+                comment.matches("\n| ").count() == rows,
                 comment.contains("<details>")
             ),
             (has_all_rows, has_details),
@@ -245,7 +249,7 @@ fn a_comment_drops_detail_before_findings() {
         assert_eq!(comment.matches("\n```").count() % 2, 0);
         assert_eq!(
             comment.contains("Left out for size"),
-            comment.matches("<details>").count() < findings
+            comment.matches("<details>").count() < details
         );
         assert_holds(comment, &["tfverdict failed"]);
     }
@@ -375,5 +379,41 @@ fn rules_are_listed_and_explained() {
     assert_holds(
         workspace.run("--help").stdout,
         &["Examples:", "terraform show -json tfplan | tfverdict"],
+    );
+}
+
+#[test]
+fn one_cause_is_told_once_to_people_and_for_each_resource_to_scripts() {
+    let cluster = |at: usize, release: &str| {
+        change(
+            &format!("aws_emr_cluster.c[{at}]"),
+            json!({"release_label": "1"}),
+            json!({"release_label": release}),
+        )
+    };
+    let plan = plan((0..30).map(|at| cluster(at, if at == 29 { "3" } else { "2" }))).to_string();
+    let report = |arguments| Workspace::new().pipe(arguments, plan.as_str()).stdout;
+    for arguments in ["", "--verbose", "--format markdown"] {
+        assert_eq!(
+            report(arguments)
+                .matches("This destroys the cluster")
+                .count(),
+            2,
+            "{arguments}"
+        );
+    }
+    assert_holds(
+        report(""),
+        &[
+            "c[9] (teardown)\n          and 19 more, which --verbose lists",
+            "c[29]",
+        ],
+    );
+    assert_holds(report("--verbose"), &["c[28] (teardown)"]);
+    assert_eq!(
+        report("--format json")
+            .matches("This destroys the cluster")
+            .count(),
+        30
     );
 }
