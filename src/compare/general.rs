@@ -1,8 +1,8 @@
 //! The rules that the walks apply to every resource type.
 
-use crate::model::{EVERY_VERSION, rules};
+use crate::model::{EVERY_VERSION, define_rules};
 
-rules! {
+define_rules! {
     pub UNSET = "unset", Spurious {
         summary: "an empty value is the same as none",
         example: "`log_uri` goes from `\"\"` to null.",

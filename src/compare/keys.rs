@@ -37,8 +37,8 @@ pub(super) fn stray(key: &str, fields: &Fields, api: &Api) -> Option<Stray> {
         .or_else(|| {
             api.misplaced
                 .iter()
-                .find(|(keys, _)| keys.split(' ').any(is_written))
-                .map(|(_, home)| Stray::Misplaced(home))
+                .find(|misplaced| misplaced.keys.iter().copied().any(is_written))
+                .map(|misplaced| Stray::Misplaced(misplaced.home))
         })
         .or_else(|| {
             names()

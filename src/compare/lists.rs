@@ -16,14 +16,14 @@ const AFTER: usize = 1;
 impl Identity {
     fn name_of(self, member: &Value) -> &Value {
         match self {
-            Self::Field { name, .. } => member.field(name),
+            Self::Name(name) | Self::Setting(name) => member.field(name),
             _ => member,
         }
     }
 
     fn key_of(self, member: &Value) -> Cow<'_, str> {
         let key = self.name_of(member).scalar().unwrap_or_default();
-        if matches!(self, Self::Itself { any_case: true }) {
+        if matches!(self, Self::ItselfInAnyCase) {
             key.to_ascii_lowercase().into()
         } else {
             key.into()
@@ -32,8 +32,10 @@ impl Identity {
 
     pub(super) fn via(self, member: &Value, at: usize) -> Via<'_> {
         match (self, self.name_of(member)) {
-            (Self::Itself { .. }, _) => Via::Item,
-            (Self::Field { .. }, name) if name.scalar().is_some_and(|name| !name.is_empty()) => {
+            (Self::Itself | Self::ItselfInAnyCase, _) => Via::Item,
+            (Self::Name(_) | Self::Setting(_), name)
+                if name.scalar().is_some_and(|name| !name.is_empty()) =>
+            {
                 Via::Member(name)
             }
             _ => Via::Index(at),
@@ -105,7 +107,7 @@ impl Walk {
             }
         }
         self.check_order(site, list, &pairs, has_repeats);
-        if let Identity::Field { loose: true, .. } = list.identity {
+        if let Identity::Setting(_) = list.identity {
             pair_leftovers(&mut pairs);
         }
         pairs

@@ -1,6 +1,7 @@
 //! The attribute descriptions, and the two walks that read them.
 
 mod align;
+mod api;
 pub mod general;
 mod inspect;
 mod keys;

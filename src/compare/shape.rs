@@ -24,6 +24,7 @@ type Check = Box<dyn Fn(&Site, &mut Vec<Flag>) + Send + Sync>;
 /// Rules on the members that share one name, given those of each side.
 pub type Repeats = fn(&[&Value], &[&Value]) -> Option<&'static Rule>;
 
+/// What an attribute holds, which of its differences mean nothing, and what to check in it.
 pub struct Shape {
     pub(super) form: Form,
     /// Tried in order; the first ruling stands.
@@ -60,8 +61,14 @@ pub struct Api {
     pub closed: bool,
     /// AWS's spelling comes back, and the provider takes any other for a change.
     pub case_recurs: bool,
-    /// Keys that belong elsewhere, separated by spaces, and where they belong.
-    pub misplaced: &'static [(&'static str, &'static str)],
+    pub misplaced: &'static [Misplaced],
+}
+
+/// Keys that people put in one object, and that belong elsewhere.
+pub struct Misplaced {
+    pub keys: &'static [&'static str],
+    /// Ends the sentence "It belongs".
+    pub home: &'static str,
 }
 
 pub(super) struct List {
@@ -75,14 +82,12 @@ pub(super) struct List {
 #[derive(Clone, Copy)]
 pub(super) enum Identity {
     Position,
-    /// By a field. If `loose`, a member that is left over on each side is one whose field changed.
-    Field {
-        name: &'static str,
-        loose: bool,
-    },
-    Itself {
-        any_case: bool,
-    },
+    /// By a field that names the member.
+    Name(&'static str),
+    /// By a field that can be edited: a member that is left over on each side is one whose field changed.
+    Setting(&'static str),
+    Itself,
+    ItselfInAnyCase,
 }
 
 fn shape(form: Form) -> Shape {
@@ -120,15 +125,15 @@ pub fn block(known: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
     shape(Form::Block(Box::new(attributes(known))))
 }
 
-/// Every valid key is listed: the [`plain`] ones in `plain_keys`, separated by spaces.
+/// Every valid key is listed: the [`plain`] ones in `plain_keys`.
 pub fn api(
     api: Api,
-    plain_keys: &'static str,
+    plain_keys: &[&'static str],
     described: impl IntoIterator<Item = (&'static str, Shape)>,
 ) -> Shape {
     let known = plain_keys
-        .split_whitespace()
-        .map(|key| (key, plain()))
+        .iter()
+        .map(|key| (*key, plain()))
         .chain(described)
         .collect();
     shape(Form::Struct(Fields {
@@ -156,20 +161,20 @@ pub fn ordered(member: Shape) -> Shape {
 
 /// Members are matched by a field, and their order means nothing unless [`Shape::reordered`] says so.
 pub fn keyed(name: &'static str, member: Shape) -> Shape {
-    list_of(member, Identity::Field { name, loose: false })
+    list_of(member, Identity::Name(name))
 }
 
 /// Like [`keyed`], for a field that is also a setting, such as a port.
 pub fn loosely_keyed(name: &'static str, member: Shape) -> Shape {
-    list_of(member, Identity::Field { name, loose: true })
+    list_of(member, Identity::Setting(name))
 }
 
 pub fn set() -> Shape {
-    list_of(plain(), Identity::Itself { any_case: false })
+    list_of(plain(), Identity::Itself)
 }
 
 pub fn set_in_any_case(rule: &'static Rule) -> Shape {
-    list_of(plain().any_case(rule), Identity::Itself { any_case: true })
+    list_of(plain().any_case(rule), Identity::ItselfInAnyCase)
 }
 
 /// Only ever reported by AWS.

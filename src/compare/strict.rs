@@ -5,7 +5,7 @@ use super::general::{COMPUTED, KNOWN_AFTER_APPLY, NOT_VISIBLE};
 use super::site::{Site, Via};
 use super::{Difference, Edit, Ruling};
 use crate::model::value::{ABSENT, Value, side_by_side};
-use crate::model::{Rule, rules};
+use crate::model::{Rule, define_rules};
 use foldhash::HashSet;
 use itertools::Itertools;
 
@@ -130,7 +130,7 @@ fn swaps_members_for_unknowns(site: &Site) -> bool {
         .all(|new| new.is_unknown() || new.as_str().is_some_and(|text| old.contains(text)))
 }
 
-rules! {
+define_rules! {
     GOES_TO_NULL = "goes-to-null", Unknown {
         summary: "it had a value, and is not set now",
         example: "A renamed role's `permissions_boundary` goes from an ARN to null.",

@@ -1,16 +1,14 @@
 //! The two-sided walk, which finds the differences.
 
-use super::general::{
-    JSON_LAYOUT, KEY_IGNORED, KEY_REPEATED, KEY_UNRECOGNISED, KNOWN_AFTER_APPLY, NOT_VISIBLE, UNSET,
-};
-use super::shape::{Api, Fields, Form, Identity, List, Ruling, Shape, plain};
+use super::general::{JSON_LAYOUT, KNOWN_AFTER_APPLY, NOT_VISIBLE, UNSET};
+use super::shape::{Fields, Form, Identity, List, Ruling, Shape, plain};
 use super::site::{Site, Via};
-use super::{Difference, Edit, keys};
+use super::{Difference, Edit};
 use crate::model::value::{ABSENT, Value, side_by_side};
 use crate::model::{Kind, Rule};
 use std::sync::LazyLock;
 
-static PLAIN: LazyLock<Shape> = LazyLock::new(plain);
+pub(super) static PLAIN: LazyLock<Shape> = LazyLock::new(plain);
 static PLAIN_LIST: LazyLock<List> = LazyLock::new(|| List {
     member: Box::new(plain()),
     identity: Identity::Position,
@@ -193,65 +191,6 @@ impl Walk {
                 .position(name)
                 .map_or(&*PLAIN, |at| &fields.known[at].1);
             self.compare(&site.child(Via::Field(name), before, after), shape);
-        }
-    }
-
-    fn api_fields(&mut self, site: &Site, fields: &Fields, api: &Api) {
-        let mut written: Vec<_> = side_by_side(site.before, site.after)
-            .map(|(key, before, after)| (fields.position(key), key, [before, after]))
-            .collect();
-        written.sort_by_key(|entry| entry.0);
-        for spellings in written.chunk_by(|a, b| a.0.is_some() && a.0 == b.0) {
-            if spellings
-                .iter()
-                .all(|(_, _, [before, after])| before == after)
-            {
-                continue;
-            }
-            let (position, key, [before, after]) = spellings[0];
-            let Some((name, shape)) = position.map(|at| &fields.known[at]) else {
-                self.unlisted_key(&site.child(Via::Key(key), before, after), fields, api);
-                continue;
-            };
-            let on_side = |side: usize| {
-                spellings
-                    .iter()
-                    .filter(move |entry| !entry.2[side].is_absent())
-                    .map(move |entry| (entry.1, entry.2[side]))
-            };
-            let [old, new] = [0, 1].map(|side| on_side(side).next_back());
-            let field = site.child(
-                Via::Field(name),
-                old.map_or(&ABSENT, |old| old.1),
-                new.map_or(&ABSENT, |new| new.1),
-            );
-            if (0..2).any(|side| on_side(side).count() > 1) {
-                self.report(&field, &KEY_REPEATED);
-                continue;
-            }
-            if let Some((old, new)) = old.zip(new).filter(|(old, new)| old.0 != new.0) {
-                self.found
-                    .push(field.difference_of_spelling(api.case, old.0, new.0));
-            }
-            self.compare(&field, shape);
-        }
-    }
-
-    fn unlisted_key(&mut self, site: &Site, fields: &Fields, api: &Api) {
-        // What AWS returned is a key that the provider knows.
-        if !site.before.is_absent() && !api.closed {
-            self.compare(site, &PLAIN);
-        } else if site.after.is_unset() && site.before.is_unset() {
-            self.report(site, &JSON_LAYOUT);
-        } else if keys::stray(site.name(), fields, api).is_some() {
-            let never_sent = site.after.described("(never sent)");
-            self.found.push(
-                site.with(&ABSENT, &never_sent)
-                    .difference(Some(&KEY_IGNORED))
-                    .mended_by(Edit::Prose),
-            );
-        } else {
-            self.report(site, &KEY_UNRECOGNISED);
         }
     }
 }

@@ -14,7 +14,8 @@ pub enum Trigger {
 impl Trigger {
     pub fn all() -> impl Iterator<Item = Self> {
         Kind::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .map(Self::Kind)
             .chain([Stake::Teardown, Stake::DataLoss].map(Self::Stake))
     }

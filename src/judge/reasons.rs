@@ -1,6 +1,6 @@
 //! Reasons for a verdict that lie outside the resource's own values.
 
-use crate::model::{Rule, rules};
+use crate::model::{Rule, define_rules};
 use crate::plan::ResourceChange;
 
 pub fn of_deletion(change: &ResourceChange) -> &'static Rule {
@@ -21,7 +21,7 @@ pub fn of_replacement(change: &ResourceChange) -> Option<&'static Rule> {
     }
 }
 
-rules! {
+define_rules! {
     TAINTED = "replace-tainted", Real {
         summary: "It is tainted, so it is replaced whatever its values.",
         example: "A create failed halfway, or somebody ran `terraform taint`.",

@@ -9,7 +9,7 @@ pub mod value;
 pub mod version;
 
 pub use action::{Action, Stake};
-pub(crate) use rule::rules;
+pub(crate) use rule::define_rules;
 pub use rule::{EVERY_VERSION, Kind, Rule};
 pub(crate) use sentence::say;
 pub use sentence::{Piece, Sentence};

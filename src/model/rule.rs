@@ -2,10 +2,14 @@
 
 use super::version::Version;
 use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
 
-/// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+/// What a finding says: a verdict on a change, or a flag. Worst first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Invalid,
     Spurious,
@@ -18,28 +22,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
-        Self::Invalid,
-        Self::Spurious,
-        Self::Dropped,
-        Self::Unknown,
-        Self::Real,
-        Self::Perpetual,
-        Self::Untracked,
-        Self::Unjudged,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Invalid => "invalid",
-            Self::Spurious => "spurious",
-            Self::Dropped => "dropped",
-            Self::Unknown => "unknown",
-            Self::Real => "real",
-            Self::Perpetual => "perpetual",
-            Self::Untracked => "untracked",
-            Self::Unjudged => "unjudged",
-        }
+        self.into()
     }
 
     pub fn is_verdict(self) -> bool {
@@ -50,6 +36,7 @@ impl Kind {
     }
 }
 
+/// One reason for a verdict or a flag.
 #[derive(Debug)]
 pub struct Rule {
     /// Waivers name it, so it never changes.
@@ -132,7 +119,7 @@ impl std::hash::Hash for Rule {
 inventory::collect!(&'static Rule);
 
 /// Declares rules, and lists them for `tfverdict rules`, `explain` and the config file.
-macro_rules! rules {
+macro_rules! define_rules {
     ($($visibility:vis $name:ident = $id:literal, $kind:ident { $($field:ident: $value:expr,)* })*) => {$(
         $visibility static $name: $crate::model::Rule =
             $crate::model::Rule { id: $id, kind: $crate::model::Kind::$kind, $($field: $value,)* ..$crate::model::Rule::BLANK };
@@ -140,4 +127,4 @@ macro_rules! rules {
     )*};
 }
 
-pub(crate) use rules;
+pub(crate) use define_rules;

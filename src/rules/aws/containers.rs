@@ -2,14 +2,16 @@
 
 use super::Fields;
 use crate::compare::general::{MEMBER_REPEATED, ORDER_UNSTATED};
-use crate::compare::shape::{Api, Shape, api, keyed, loosely_keyed, map, ordered, plain, set};
+use crate::compare::shape::{
+    Api, Misplaced, Shape, api, keyed, loosely_keyed, map, ordered, plain, set,
+};
 use crate::compare::{Site, digest};
 use crate::model::value::Value;
-use crate::model::{EVERY_VERSION, Rule, rules};
+use crate::model::{EVERY_VERSION, Rule, define_rules};
 use foldhash::HashSet;
 
 pub fn object(
-    plain_keys: &'static str,
+    plain_keys: &[&'static str],
     described: impl IntoIterator<Item = (&'static str, Shape)>,
 ) -> Shape {
     object_without(&[], plain_keys, described)
@@ -17,8 +19,8 @@ pub fn object(
 
 /// An object in which people put keys that belong elsewhere.
 pub fn object_without(
-    misplaced: &'static [(&'static str, &'static str)],
-    plain_keys: &'static str,
+    misplaced: &'static [Misplaced],
+    plain_keys: &[&'static str],
     described: impl IntoIterator<Item = (&'static str, Shape)>,
 ) -> Shape {
     api(
@@ -76,27 +78,37 @@ pub fn unknown_if_one_stays(before: &[&Value], after: &[&Value]) -> Option<&'sta
 }
 
 pub fn secret() -> Shape {
-    object("name valueFrom", [])
+    object(&["name", "valueFrom"], [])
 }
 
 pub fn ulimit() -> Shape {
-    object("name softLimit hardLimit", [])
+    object(&["name", "softLimit", "hardLimit"], [])
 }
 
 pub fn mount_point() -> Shape {
-    object("containerPath sourceVolume", [("readOnly", default(false))])
+    object(
+        &["containerPath", "sourceVolume"],
+        [("readOnly", default(false))],
+    )
 }
 
 pub fn firelens() -> Shape {
     object(
-        "type",
+        &["type"],
         [("options", map(plain()).empty_is_absent(&EMPTY_KEPT))],
     )
 }
 
 /// `empty` is the rule for the lists inside, which the provider forgives in some documents only.
 pub fn log_configuration(empty: &'static Rule) -> Shape {
-    const OPTIONS: &str = "mode max-buffer-size awslogs-group awslogs-region awslogs-stream-prefix awslogs-create-group";
+    const OPTIONS: &[&str] = &[
+        "mode",
+        "max-buffer-size",
+        "awslogs-group",
+        "awslogs-region",
+        "awslogs-stream-prefix",
+        "awslogs-create-group",
+    ];
     let described = [
         ("options", map(plain()).empty_is_absent(empty)),
         (
@@ -104,12 +116,19 @@ pub fn log_configuration(empty: &'static Rule) -> Shape {
             named("name", secret()).empty_is_absent(empty),
         ),
     ];
-    object_without(&[(OPTIONS, "inside `options`")], "logDriver", described)
+    object_without(
+        &[Misplaced {
+            keys: OPTIONS,
+            home: "inside `options`",
+        }],
+        &["logDriver"],
+        described,
+    )
 }
 
 pub fn linux_parameters(
     empty: &'static Rule,
-    misplaced: &'static [(&'static str, &'static str)],
+    misplaced: &'static [Misplaced],
     more: Fields,
 ) -> Shape {
     let is_host_path = |site: &Site| {
@@ -131,14 +150,14 @@ pub fn linux_parameters(
         .empty_is_absent(empty)
         .when(&DEFAULT, are_all);
     let device = object(
-        "hostPath",
+        &["hostPath"],
         [
             ("containerPath", plain().when(&DEFAULT, is_host_path)),
             ("permissions", permissions),
         ],
     );
     let tmpfs = object(
-        "containerPath size",
+        &["containerPath", "size"],
         [(
             "mountOptions",
             set().reordered(&ORDER_UNSTATED).empty_is_absent(empty),
@@ -154,13 +173,13 @@ pub fn linux_parameters(
     ];
     object_without(
         misplaced,
-        "sharedMemorySize maxSwap swappiness",
+        &["sharedMemorySize", "maxSwap", "swappiness"],
         described.into_iter().chain(more),
     )
     .empty_is_absent(&LIKELY_DEFAULT)
 }
 
-rules! {
+define_rules! {
     KEY_CASE = "container-key-case", Spurious {
         summary: "the provider reads these keys in any case",
         example: "`Image` in the configuration, `image` in the state.",

@@ -18,8 +18,11 @@ const NEWEST_RECORDED: &str = "6.46.0";
 
 type Fields = Vec<(&'static str, Shape)>;
 
-/// `own`, the attributes that only AWS sets (separated by spaces), and what every resource has.
-fn resource(reported: &'static str, own: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+/// `own`, the attributes that only AWS sets, and what every resource has.
+fn resource(
+    reported: &[&'static str],
+    own: impl IntoIterator<Item = (&'static str, Shape)>,
+) -> Shape {
     let repeats_a_tag = |site: &Site| {
         [&site.resource.before, &site.resource.after]
             .iter()
@@ -34,7 +37,8 @@ fn resource(reported: &'static str, own: impl IntoIterator<Item = (&'static str,
         ),
     ];
     let reported = reported
-        .split_whitespace()
+        .iter()
+        .copied()
         .chain(["id", "arn"])
         .map(|name| (name, computed()));
     crate::compare::shape::attributes(own.into_iter().chain(common).chain(reported))
@@ -54,10 +58,8 @@ fn generated_name(name: &'static str, prefix: &'static str) -> [(&'static str, S
     ]
 }
 
-fn is_one_of(path: &Path, attributes: &str) -> bool {
-    attributes
-        .split_whitespace()
-        .any(|name| name == path.attribute())
+fn is_one_of(path: &Path, attributes: &[&str]) -> bool {
+    attributes.contains(&path.attribute())
 }
 
 /// A decimal number without the zeros that mean nothing.

@@ -3,7 +3,7 @@
 use crate::compare::{Difference, Edit, Flag, Ruling, Site};
 use crate::model::path::Path;
 use crate::model::value::{ABSENT, Value};
-use crate::model::{Rule, rules};
+use crate::model::{Rule, define_rules};
 use crate::resource::Resource;
 use std::collections::BTreeSet;
 
@@ -306,7 +306,7 @@ fn rule_is_on(target: &Resource, bus_arn: &str, bus: &str) -> Option<bool> {
         .then_some(true)
 }
 
-rules! {
+define_rules! {
     GROUP_IDS = "instance-security-group-ids", Spurious {
         summary: "these are the groups that the instance has",
         example: "`security_groups = [\"sg-1\"]` on an `aws_instance` whose `vpc_security_group_ids` is `[\"sg-1\"]`.",

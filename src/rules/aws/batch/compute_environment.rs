@@ -5,8 +5,8 @@ use crate::compare::general::COMPUTED;
 use crate::compare::shape::{Shape, attributes, block, map, ordered, plain, set};
 use crate::compare::{Difference, Edit, Flag, Ruling, Site};
 use crate::model::Action;
+use crate::model::define_rules;
 use crate::model::path::Path;
-use crate::model::rules;
 use crate::model::say;
 use crate::model::value::Value;
 use crate::resource::Resource;
@@ -17,7 +17,19 @@ use std::sync::LazyLock;
 const RESOURCES: &str = "compute_resources";
 const NAMES: [&str; 2] = ["name", "compute_environment_name"];
 /// In `compute_resources`: what replaces an environment only if it is not updatable.
-const UPDATABLE: &str = "allocation_strategy bid_percentage ec2_key_pair image_id instance_role instance_type tags launch_template ec2_configuration security_group_ids subnets";
+const UPDATABLE: &[&str] = &[
+    "allocation_strategy",
+    "bid_percentage",
+    "ec2_key_pair",
+    "image_id",
+    "instance_role",
+    "instance_type",
+    "tags",
+    "launch_template",
+    "ec2_configuration",
+    "security_group_ids",
+    "subnets",
+];
 
 resource_type! {
     name: "aws_batch_compute_environment",
@@ -30,8 +42,8 @@ resource_type! {
         _ => "This deletes the compute environment without draining it. While a queue refers to it, Batch refuses and leaves it disabled.",
     },
     updates_in_place: |environment, path| {
-        is_one_of(path, "state service_role tags tags_all update_policy")
-            || is_resource_field(path, "min_vcpus max_vcpus desired_vcpus type")
+        is_one_of(path, &["state", "service_role", "tags", "tags_all", "update_policy"])
+            || is_resource_field(path, &["min_vcpus", "max_vcpus", "desired_vcpus", "type"])
             || (is_resource_field(path, UPDATABLE) && obstacles(environment).is_empty())
     },
     advice,
@@ -106,7 +118,7 @@ fn shape() -> Shape {
         .into_iter()
         .chain(generated_name(NAMES[1], "compute_environment_name_prefix"));
     resource(
-        "ecs_cluster_arn status status_reason",
+        &["ecs_cluster_arn", "status", "status_reason"],
         own.into_iter().chain(names),
     )
     .checked_by(check_name_clash)
@@ -136,9 +148,9 @@ fn changes_template_form(site: &Site) -> bool {
     before[0] != before[1] && after == [before[1], before[0]]
 }
 
-fn is_resource_field(path: &Path, names: &str) -> bool {
+fn is_resource_field(path: &Path, names: &[&str]) -> bool {
     names
-        .split(' ')
+        .iter()
         .any(|name| path.starts_with(&[RESOURCES, name]))
 }
 
@@ -250,7 +262,7 @@ fn check_name_clash(environment: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-rules! {
+define_rules! {
     TEMPLATE_FORM = "batch-template-id-or-name", Unknown {
         summary: "a launch template by id on one side, and by name on the other",
         example: "`launch_template_id` gives way to `launch_template_name`.",

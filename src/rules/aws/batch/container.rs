@@ -1,9 +1,9 @@
 //! A job definition's `container_properties` and `ecs_properties`.
 
 use crate::compare::Site;
-use crate::compare::shape::{Shape, keyed, ordered, plain};
+use crate::compare::shape::{Misplaced, Shape, keyed, ordered, plain};
 use crate::model::value::Value;
-use crate::model::{EVERY_VERSION, Rule, rules};
+use crate::model::{EVERY_VERSION, Rule, define_rules};
 use crate::rules::aws::containers::{
     self, DEFAULT, EMPTY, EMPTY_KEPT, FILLED_IN, LIKELY_DEFAULT, default, likely_default, listed,
     named, object, object_without,
@@ -11,24 +11,48 @@ use crate::rules::aws::containers::{
 use crate::rules::aws::{Fields, decimal};
 
 const IN_ECS: &str = "to ECS task definitions; Batch has no such field";
-const ECS_ONLY: &str = "entryPoint workingDirectory portMappings environmentFiles healthCheck dockerLabels cpu memoryReservation volumesFrom";
-const IN_DEFINITION: (&str, &str) = (
-    "retryStrategy timeout parameters platformCapabilities propagateTags tags jobDefinitionName",
-    "in an argument of the resource itself",
-);
+const ECS_ONLY: &[&str] = &[
+    "entryPoint",
+    "workingDirectory",
+    "portMappings",
+    "environmentFiles",
+    "healthCheck",
+    "dockerLabels",
+    "cpu",
+    "memoryReservation",
+    "volumesFrom",
+];
+const IN_DEFINITION: Misplaced = Misplaced {
+    keys: &[
+        "retryStrategy",
+        "timeout",
+        "parameters",
+        "platformCapabilities",
+        "propagateTags",
+        "tags",
+        "jobDefinitionName",
+    ],
+    home: "in an argument of the resource itself",
+};
 
 pub fn properties() -> Shape {
     let misplaced = &[
-        (ECS_ONLY, IN_ECS),
-        ("name essential taskRoleArn dependsOn", IN_ECS),
+        Misplaced {
+            keys: ECS_ONLY,
+            home: IN_ECS,
+        },
+        Misplaced {
+            keys: &["name", "essential", "taskRoleArn", "dependsOn"],
+            home: IN_ECS,
+        },
         IN_DEFINITION,
-        (
-            "containerProperties",
-            "nowhere: its content goes at the top level",
-        ),
+        Misplaced {
+            keys: &["containerProperties"],
+            home: "nowhere: its content goes at the top level",
+        },
     ];
     let fargate = object(
-        "",
+        &[],
         [("platformVersion", plain().defaults_to("LATEST", &FILLED_IN))],
     )
     .empty_is_absent(&FILLED_IN);
@@ -38,36 +62,58 @@ pub fn properties() -> Shape {
         .chain([("fargatePlatformConfiguration", fargate)]);
     object_without(
         misplaced,
-        "image vcpus memory jobRoleArn executionRoleArn user instanceType",
+        &[
+            "image",
+            "vcpus",
+            "memory",
+            "jobRoleArn",
+            "executionRoleArn",
+            "user",
+            "instanceType",
+        ],
         described,
     )
     .empty_is_absent(&EMPTY)
 }
 
 pub fn ecs_properties() -> Shape {
-    const IN_CONTAINER_PROPERTIES: (&str, &str) = (
-        "jobRoleArn vcpus memory fargatePlatformConfiguration",
-        "to `container_properties`, not to `ecs_properties`",
-    );
+    const IN_CONTAINER_PROPERTIES: Misplaced = Misplaced {
+        keys: &[
+            "jobRoleArn",
+            "vcpus",
+            "memory",
+            "fargatePlatformConfiguration",
+        ],
+        home: "to `container_properties`, not to `ecs_properties`",
+    };
     let own = [
         ("essential", plain().defaults_to(true, &FILLED_IN)),
         (
             "dependsOn",
-            listed("containerName", object("containerName condition", [])),
+            listed("containerName", object(&["containerName", "condition"], [])),
         ),
         ("firelensConfiguration", containers::firelens()),
     ];
     let misplaced = &[
-        (ECS_ONLY, IN_ECS),
+        Misplaced {
+            keys: ECS_ONLY,
+            home: IN_ECS,
+        },
         IN_CONTAINER_PROPERTIES,
-        (
-            "executionRoleArn taskRoleArn volumes networkConfiguration runtimePlatform",
-            "on the task",
-        ),
+        Misplaced {
+            keys: &[
+                "executionRoleArn",
+                "taskRoleArn",
+                "volumes",
+                "networkConfiguration",
+                "runtimePlatform",
+            ],
+            home: "on the task",
+        },
     ];
     let container = object_without(
         misplaced,
-        "name image user startTimeout stopTimeout",
+        &["name", "image", "user", "startTimeout", "stopTimeout"],
         container_fields(&EMPTY_KEPT).into_iter().chain(own),
     );
     let own = [
@@ -77,19 +123,39 @@ pub fn ecs_properties() -> Shape {
     let misplaced = &[
         IN_CONTAINER_PROPERTIES,
         IN_DEFINITION,
-        (
-            "image command environment secrets resourceRequirements logConfiguration mountPoints",
-            "inside a container",
-        ),
+        Misplaced {
+            keys: &[
+                "image",
+                "command",
+                "environment",
+                "secrets",
+                "resourceRequirements",
+                "logConfiguration",
+                "mountPoints",
+            ],
+            home: "inside a container",
+        },
     ];
     let task = object_without(
         misplaced,
-        "executionRoleArn taskRoleArn ipcMode pidMode networkMode",
+        &[
+            "executionRoleArn",
+            "taskRoleArn",
+            "ipcMode",
+            "pidMode",
+            "networkMode",
+        ],
         task_fields().into_iter().chain(own),
     );
     object_without(
-        &[("containers", "inside `taskProperties`"), IN_DEFINITION],
-        "",
+        &[
+            Misplaced {
+                keys: &["containers"],
+                home: "inside `taskProperties`",
+            },
+            IN_DEFINITION,
+        ],
+        &[],
         [("taskProperties", ordered(task))],
     )
 }
@@ -99,21 +165,27 @@ fn container_fields(empty: &'static Rule) -> Fields {
     let value = plain().when(&EMPTY_VARIABLE, |site| {
         site.sides().into_iter().all(Value::is_empty)
     });
-    let variable = object("name", [("value", value)]).when(&EMPTY_VARIABLE, |site| {
+    let variable = object(&["name"], [("value", value)]).when(&EMPTY_VARIABLE, |site| {
         site.lone()
             .is_some_and(|(variable, _)| has_no_value(variable))
     });
-    let requirement = object("type", [("value", plain().same_meaning(&AMOUNT, decimal))]);
+    let requirement = object(
+        &["type"],
+        [("value", plain().same_meaning(&AMOUNT, decimal))],
+    );
     let logging = containers::log_configuration(empty).when(&LIKELY_DEFAULT, |site| {
         site.lone()
             .is_some_and(|(logging, _)| is_bare_awslogs(logging))
     });
     let misplaced = &[
-        ("capabilities", IN_ECS),
-        (
-            "privileged readonlyRootFilesystem ulimits",
-            "on the container",
-        ),
+        Misplaced {
+            keys: &["capabilities"],
+            home: IN_ECS,
+        },
+        Misplaced {
+            keys: &["privileged", "readonlyRootFilesystem", "ulimits"],
+            home: "on the container",
+        },
     ];
     vec![
         ("command", containers::strings()),
@@ -135,7 +207,10 @@ fn container_fields(empty: &'static Rule) -> Fields {
             containers::linux_parameters(empty, misplaced, Vec::new()),
         ),
         ("logConfiguration", logging),
-        ("repositoryCredentials", object("credentialsParameter", [])),
+        (
+            "repositoryCredentials",
+            object(&["credentialsParameter"], []),
+        ),
     ]
 }
 
@@ -146,7 +221,7 @@ fn task_fields() -> Fields {
             .defaults_to(value, &LIKELY_DEFAULT)
     };
     let authorization =
-        object("accessPointId", [("iam", default("DISABLED"))]).empty_is_absent(&DEFAULT);
+        object(&["accessPointId"], [("iam", default("DISABLED"))]).empty_is_absent(&DEFAULT);
     let efs = [
         ("rootDirectory", default("/")),
         ("transitEncryption", default("DISABLED")),
@@ -155,16 +230,21 @@ fn task_fields() -> Fields {
     let volume = [
         (
             "host",
-            object("sourcePath", []).empty_is_absent(&LIKELY_DEFAULT),
+            object(&["sourcePath"], []).empty_is_absent(&LIKELY_DEFAULT),
         ),
         (
             "efsVolumeConfiguration",
-            object("fileSystemId transitEncryptionPort", efs),
+            object(&["fileSystemId", "transitEncryptionPort"], efs),
         ),
         (
             "s3filesVolumeConfiguration",
             object(
-                "fileSystemArn rootDirectory transitEncryptionPort accessPointArn",
+                &[
+                    "fileSystemArn",
+                    "rootDirectory",
+                    "transitEncryptionPort",
+                    "accessPointArn",
+                ],
                 [],
             ),
         ),
@@ -172,18 +252,18 @@ fn task_fields() -> Fields {
     vec![
         (
             "volumes",
-            keyed("name", object("name", volume))
+            keyed("name", object(&["name"], volume))
                 .reordered(&crate::compare::general::ORDER_UNSTATED)
                 .empty_is_absent(&EMPTY),
         ),
         (
             "networkConfiguration",
-            object("", [("assignPublicIp", default("DISABLED"))]).empty_is_absent(&DEFAULT),
+            object(&[], [("assignPublicIp", default("DISABLED"))]).empty_is_absent(&DEFAULT),
         ),
         (
             "runtimePlatform",
             object(
-                "",
+                &[],
                 [
                     ("operatingSystemFamily", platform("LINUX")),
                     ("cpuArchitecture", platform("X86_64")),
@@ -191,7 +271,7 @@ fn task_fields() -> Fields {
             )
             .empty_is_absent(&DEFAULT),
         ),
-        ("ephemeralStorage", object("sizeInGiB", [])),
+        ("ephemeralStorage", object(&["sizeInGiB"], [])),
         ("enableExecuteCommand", likely_default(false)),
     ]
 }
@@ -216,7 +296,7 @@ fn is_on_fargate(site: &Site) -> bool {
         .all(|side| side.get("platform_capabilities").items() == ["FARGATE".into()])
 }
 
-rules! {
+define_rules! {
     EMPTY_VARIABLE = "batch-empty-variable", Spurious {
         summary: "Batch discards a variable without a value",
         example: "`{ name = \"EXTRA\", value = \"\" }` is in the configuration only.",

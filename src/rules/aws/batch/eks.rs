@@ -1,9 +1,11 @@
 //! A job definition's EKS properties: as JSON in a node range, and as the `eks_properties` block.
 
 use crate::compare::general::ORDER_UNSTATED;
-use crate::compare::shape::{Shape, attributes, block, keyed, loosely_keyed, map, ordered, plain};
+use crate::compare::shape::{
+    Misplaced, Shape, attributes, block, keyed, loosely_keyed, map, ordered, plain,
+};
 use crate::compare::{Site, is_reordering};
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::value::Value;
 use crate::rules::aws::containers::{
     self, DEFAULT, EMPTY, EMPTY_KEPT, FILLED_IN, LIKELY_DEFAULT, NAMED_ORDER, default,
@@ -13,10 +15,13 @@ use crate::rules::aws::containers::{
 pub fn json_properties() -> Shape {
     let labels = || map(plain()).empty_is_absent(&EMPTY_KEPT);
     let volume = [
-        ("hostPath", object("path", [])),
-        ("emptyDir", object("medium sizeLimit", [])),
-        ("secret", object("secretName optional", [])),
-        ("persistentVolumeClaim", object("claimName readOnly", [])),
+        ("hostPath", object(&["path"], [])),
+        ("emptyDir", object(&["medium", "sizeLimit"], [])),
+        ("secret", object(&["secretName", "optional"], [])),
+        (
+            "persistentVolumeClaim",
+            object(&["claimName", "readOnly"], []),
+        ),
     ];
     let pod = [
         ("hostNetwork", plain().defaults_to(true, &FILLED_IN)),
@@ -31,12 +36,12 @@ pub fn json_properties() -> Shape {
             "initContainers",
             ordered(json_container()).empty_is_absent(&EMPTY),
         ),
-        ("imagePullSecrets", listed("name", object("name", []))),
-        ("volumes", listed("name", object("name", volume))),
+        ("imagePullSecrets", listed("name", object(&["name"], []))),
+        ("volumes", listed("name", object(&["name"], volume))),
         (
             "metadata",
             object(
-                "namespace",
+                &["namespace"],
                 [("labels", labels()), ("annotations", labels())],
             )
             .empty_is_absent(&LIKELY_DEFAULT),
@@ -44,31 +49,38 @@ pub fn json_properties() -> Shape {
         (
             "securityContext",
             object(
-                "runAsUser runAsGroup runAsNonRoot fsGroup",
+                &["runAsUser", "runAsGroup", "runAsNonRoot", "fsGroup"],
                 [seccomp_profile()],
             ),
         ),
     ];
     object(
-        "",
+        &[],
         [(
             "podProperties",
-            object("serviceAccountName shareProcessNamespace", pod),
+            object(&["serviceAccountName", "shareProcessNamespace"], pod),
         )],
     )
 }
 
 fn seccomp_profile() -> (&'static str, Shape) {
-    ("seccompProfile", object("type localhostProfile", []))
+    ("seccompProfile", object(&["type", "localhostProfile"], []))
 }
 
 fn json_container() -> Shape {
-    let variable = object("name value", []).when(&ENVIRONMENT, |site| {
+    let variable = object(&["name", "value"], []).when(&ENVIRONMENT, |site| {
         site.lone()
             .is_some_and(|(variable, _)| super::container::has_no_value(variable))
     });
     let amounts = || map(plain()).empty_is_absent(&EMPTY_KEPT);
-    let security = "runAsUser runAsGroup privileged allowPrivilegeEscalation readOnlyRootFilesystem runAsNonRoot";
+    let security = &[
+        "runAsUser",
+        "runAsGroup",
+        "privileged",
+        "allowPrivilegeEscalation",
+        "readOnlyRootFilesystem",
+        "runAsNonRoot",
+    ];
     let described = [
         ("name", default("Default")),
         ("imagePullPolicy", pull_policy()),
@@ -80,14 +92,14 @@ fn json_container() -> Shape {
         ),
         (
             "resources",
-            object("", [("limits", amounts()), ("requests", amounts())]),
+            object(&[], [("limits", amounts()), ("requests", amounts())]),
         ),
         (
             "volumeMounts",
             listed(
                 "mountPath",
                 object(
-                    "name mountPath subPath",
+                    &["name", "mountPath", "subPath"],
                     [("readOnly", likely_default(false))],
                 ),
             ),
@@ -96,16 +108,25 @@ fn json_container() -> Shape {
             "securityContext",
             object(
                 security,
-                [("capabilities", object("add drop", [])), seccomp_profile()],
+                [
+                    ("capabilities", object(&["add", "drop"], [])),
+                    seccomp_profile(),
+                ],
             ),
         ),
     ];
     containers::object_without(
         &[
-            ("environment", "under the key `env`"),
-            ("resourceRequirements", "under the key `resources`"),
+            Misplaced {
+                keys: &["environment"],
+                home: "under the key `env`",
+            },
+            Misplaced {
+                keys: &["resourceRequirements"],
+                home: "under the key `resources`",
+            },
         ],
-        "image",
+        &["image"],
         described,
     )
 }
@@ -198,7 +219,7 @@ fn is_reordered_with_references(site: &Site) -> bool {
         && is_reordering(&before, &after)
 }
 
-rules! {
+define_rules! {
     ENVIRONMENT = "batch-eks-environment", Unknown {
         summary: "Kubernetes may see a difference that the provider does not",
         example: "Variables change places while one holds `$(OTHER)`; an empty variable is added.",

@@ -4,7 +4,7 @@ use super::{DEFAULT, ENUM_CASE, container, eks, nodes};
 use crate::compare::shape::{Shape, attributes, block, json, map, ordered, plain, set};
 use crate::compare::{Difference, Edit, Flag, Ruling, Site};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::resource::Resource;
@@ -18,7 +18,7 @@ resource_type! {
     identity: &["name"],
     teardown: Teardown::Never,
     cost,
-    updates_in_place: |job, path| is_one_of(path, "tags tags_all") || (updates_by_revision(job) && !is_one_of(path, "name region")),
+    updates_in_place: |job, path| is_one_of(path, &["tags", "tags_all"]) || (updates_by_revision(job) && !is_one_of(path, &["name", "region"])),
     advice,
 }
 
@@ -47,7 +47,7 @@ fn shape() -> Shape {
         ),
         ("timeout", block([])),
     ];
-    resource("arn_prefix revision", own)
+    resource(&["arn_prefix", "revision"], own)
 }
 
 /// The attribute came with provider 5.44, which made every change a new revision instead of a replacement.
@@ -136,7 +136,7 @@ fn check_type(site: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-rules! {
+define_rules! {
     LIKELY_SAME = "batch-job-likely-same", Unknown {
         summary: "probably the same, spelt another way",
         example: "`platform_capabilities = [\"EC2\"]` is added; `type` changes its case.",

@@ -3,7 +3,7 @@
 use crate::compare::shape::{Shape, attributes, keyed, plain};
 use crate::compare::{Edit, Ruling, Site};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::value::Value;
 use crate::rules::aws::{is_one_of, resource};
 use crate::rules::{Teardown, no_advice, resource_type};
@@ -22,7 +22,7 @@ resource_type! {
         Action::Update => "This updates the queue in place.",
         _ => "This deletes the queue, which terminates all its jobs.",
     },
-    updates_in_place: |_, path| !is_one_of(path, "name region"),
+    updates_in_place: |_, path| !is_one_of(path, &["name", "region"]),
     advice: no_advice,
 }
 
@@ -37,7 +37,7 @@ fn shape() -> Shape {
         (LIST, plain().judged_by(moved)),
         ("state", plain().any_case(&super::ENUM_CASE)),
     ];
-    resource("", own)
+    resource(&[], own)
 }
 
 fn ranking(queue: &Value) -> Vec<&Value> {
@@ -64,7 +64,7 @@ fn moved(site: &Site) -> Option<Ruling> {
     })
 }
 
-rules! {
+define_rules! {
     RANKING = "batch-queue-ranking", Spurious {
         summary: "the environments rank as before",
         example: "Two `compute_environment_order` blocks change places, or replace `compute_environments`.",

@@ -5,9 +5,9 @@ mod job_definition;
 mod job_queue;
 mod nodes;
 
-use crate::model::rules;
+use crate::model::define_rules;
 
-rules! {
+define_rules! {
     ENUM_CASE = "batch-enum-case", Spurious {
         summary: "the provider reads this value in any case",
         example: "`type` goes from `ec2` to `EC2`; a retry `action` from `retry` to `RETRY`.",

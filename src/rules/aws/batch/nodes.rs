@@ -1,21 +1,18 @@
 //! A job definition's `node_properties`.
 
 use super::{container, eks};
-use crate::compare::Site;
-use crate::compare::shape::{Shape, ordered, plain};
-use crate::model::rules;
-use crate::model::value::Value;
+use crate::compare::shape::{Misplaced, Shape, ordered, plain};
+use crate::compare::{Ruling, Site};
+use crate::model::define_rules;
 use crate::rules::aws::containers::{EMPTY, object, object_without, strings};
 
 pub fn properties() -> Shape {
-    let targets = plain()
-        .when(&RANGE, |site| is_same_range(site, false))
-        .when(&SINGLE_NODE, |site| is_same_range(site, true));
+    let targets = plain().judged_by(same_nodes);
     let consumables = object(
-        "",
+        &[],
         [(
             "consumableResourceList",
-            ordered(object("consumableResource quantity", [])).empty_is_absent(&EMPTY),
+            ordered(object(&["consumableResource", "quantity"], [])).empty_is_absent(&EMPTY),
         )],
     );
     let described = [
@@ -27,49 +24,51 @@ pub fn properties() -> Shape {
         ("consumableResourceProperties", consumables),
     ];
     object(
-        "numNodes mainNode",
+        &["numNodes", "mainNode"],
         [(
             "nodeRangeProperties",
             ordered(object_without(
-                &[("containerProperties", "under the key `container`")],
-                "",
+                &[Misplaced {
+                    keys: &["containerProperties"],
+                    home: "under the key `container`",
+                }],
+                &[],
                 described,
             )),
         )],
     )
 }
 
-fn is_same_range(site: &Site, allows_single: bool) -> bool {
+/// The first and last node, where `None` is an end that stays open because the number of nodes changes.
+fn nodes(site: &Site, targets: &str) -> Option<(i64, Option<i64>)> {
     let document = site.parent().parent().parent();
     let [old_count, new_count] = document
         .sides()
         .map(|side| side.field("numNodes").as_integer());
-    let range = |targets: &Value| {
-        let text = targets.as_str()?;
-        let (first, last) = text
-            .split_once(':')
-            .or(allows_single.then_some((text, text)))?;
-        let last_node = old_count
-            .filter(|_| old_count == new_count)
-            .map(|count| count.saturating_sub(1));
-        // An open end stays open where the number of nodes changes.
-        Some((
-            if first.is_empty() {
-                0
-            } else {
-                first.parse::<i64>().ok()?
-            },
-            if last.is_empty() {
-                last_node
-            } else {
-                Some(last.parse().ok()?)
-            },
-        ))
+    let (first, last) = targets.split_once(':').unwrap_or((targets, targets));
+    let first = if first.is_empty() {
+        0
+    } else {
+        first.parse().ok()?
     };
-    range(site.before).is_some_and(|before| Some(before) == range(site.after))
+    let last = if last.is_empty() {
+        old_count
+            .filter(|_| old_count == new_count)
+            .map(|count| count.saturating_sub(1))
+    } else {
+        Some(last.parse().ok()?)
+    };
+    Some((first, last))
 }
 
-rules! {
+fn same_nodes(site: &Site) -> Option<Ruling> {
+    let (before, after) = site.texts()?;
+    let are_ranges = before.contains(':') && after.contains(':');
+    let rule = if are_ranges { &RANGE } else { &SINGLE_NODE };
+    (nodes(site, before)? == nodes(site, after)?).then_some(Ruling::By(rule))
+}
+
+define_rules! {
     RANGE = "batch-node-range", Spurious {
         summary: "the same nodes",
         example: "`\"0:\"` becomes `\"0:3\"`, with four nodes.",

@@ -1,11 +1,11 @@
 //! A task definition's `container_definitions`. The provider decodes and encodes it anew before it reaches a plan.
 
 use crate::compare::general::{KNOWN_AFTER_APPLY, ORDER_UNSTATED};
-use crate::compare::shape::{Shape, json, map, ordered, plain, set};
+use crate::compare::shape::{Misplaced, Shape, json, map, ordered, plain, set};
 use crate::compare::{Edit, Flag, Site};
 use crate::model::value::{ABSENT, Value};
 use crate::model::version::Version;
-use crate::model::{Rule, rules};
+use crate::model::{Rule, define_rules};
 use crate::rules::aws::containers::{
     self, EMPTY, EMPTY_KEPT, FILLED_IN, default, likely_default, listed, named, object,
     object_without, strings,
@@ -22,19 +22,31 @@ pub fn definitions() -> Shape {
 
 fn container() -> Shape {
     let misplaced = &[
-        (
-            "networkMode volumes executionRoleArn taskRoleArn requiresCompatibilities runtimePlatform family ephemeralStorage",
-            "in an argument of the task definition itself",
-        ),
-        (
-            "containerDefinitions",
-            "nowhere: pass the list that is inside it",
-        ),
-        (
-            "vcpus jobRoleArn",
-            "to Batch job definitions; ECS has no such field",
-        ),
-        ("containerPort hostPort", "inside `portMappings`"),
+        Misplaced {
+            keys: &[
+                "networkMode",
+                "volumes",
+                "executionRoleArn",
+                "taskRoleArn",
+                "requiresCompatibilities",
+                "runtimePlatform",
+                "family",
+                "ephemeralStorage",
+            ],
+            home: "in an argument of the task definition itself",
+        },
+        Misplaced {
+            keys: &["containerDefinitions"],
+            home: "nowhere: pass the list that is inside it",
+        },
+        Misplaced {
+            keys: &["vcpus", "jobRoleArn"],
+            home: "to Batch job definitions; ECS has no such field",
+        },
+        Misplaced {
+            keys: &["containerPort", "hostPort"],
+            home: "inside `portMappings`",
+        },
     ];
     let is_log_router = |site: &Site| {
         site.parent()
@@ -67,7 +79,10 @@ fn container() -> Shape {
         ),
         ("restartAttemptPeriod", default(300)),
     ];
-    let sharing = object("", [("nvidiaMps", object("memory maxComputePercent", []))]);
+    let sharing = object(
+        &[],
+        [("nvidiaMps", object(&["memory", "maxComputePercent"], []))],
+    );
     let described = [
         ("essential", plain().defaults_to(true, &FILLED_IN)),
         ("cpu", plain().defaults_to(0, &FILLED_IN)),
@@ -87,34 +102,34 @@ fn container() -> Shape {
             "volumesFrom",
             listed(
                 "sourceContainer",
-                member(object("sourceContainer", [("readOnly", default(false))])),
+                member(object(&["sourceContainer"], [("readOnly", default(false))])),
             ),
         ),
         (
             "dependsOn",
             listed(
                 "containerName",
-                member(object("containerName condition", [])),
+                member(object(&["containerName", "condition"], [])),
             ),
         ),
         (
             "systemControls",
-            listed("namespace", member(object("namespace value", []))),
+            listed("namespace", member(object(&["namespace", "value"], []))),
         ),
         (
             "extraHosts",
-            listed("hostname", member(object("hostname ipAddress", []))),
+            listed("hostname", member(object(&["hostname", "ipAddress"], []))),
         ),
         (
             "resourceRequirements",
             listed(
                 "type",
-                member(object("type value", [("sharingStrategy", sharing)])),
+                member(object(&["type", "value"], [("sharingStrategy", sharing)])),
             ),
         ),
         (
             "environmentFiles",
-            ordered(member(object("value type", []))).empty_is_absent(&EMPTY),
+            ordered(member(object(&["value", "type"], []))).empty_is_absent(&EMPTY),
         ),
         ("dockerLabels", map(plain()).empty_is_absent(&EMPTY_KEPT)),
         ("healthCheck", health_check()),
@@ -122,10 +137,10 @@ fn container() -> Shape {
             "linuxParameters",
             containers::linux_parameters(
                 &EMPTY_KEPT,
-                &[(
-                    "privileged readonlyRootFilesystem ulimits",
-                    "on the container",
-                )],
+                &[Misplaced {
+                    keys: &["privileged", "readonlyRootFilesystem", "ulimits"],
+                    home: "on the container",
+                }],
                 vec![("capabilities", capabilities())],
             ),
         ),
@@ -134,8 +149,11 @@ fn container() -> Shape {
             containers::log_configuration(&EMPTY_KEPT),
         ),
         ("firelensConfiguration", containers::firelens()),
-        ("repositoryCredentials", object("credentialsParameter", [])),
-        ("restartPolicy", object("enabled", restart)),
+        (
+            "repositoryCredentials",
+            object(&["credentialsParameter"], []),
+        ),
+        ("restartPolicy", object(&["enabled"], restart)),
         ("versionConsistency", default("enabled")),
         ("stopTimeout", likely_default(30)),
     ];
@@ -159,7 +177,15 @@ fn container() -> Shape {
     .map(|name| (name, likely_default(false)));
     object_without(
         misplaced,
-        "name image memory memoryReservation startTimeout hostname workingDirectory",
+        &[
+            "name",
+            "image",
+            "memory",
+            "memoryReservation",
+            "startTimeout",
+            "hostname",
+            "workingDirectory",
+        ],
         described.into_iter().chain(lists).chain(switches),
     )
 }
@@ -183,7 +209,7 @@ fn environment() -> Shape {
                 .iter()
                 .all(|(key, value)| key.eq_ignore_ascii_case("name") || test(value))
     };
-    let variable = member(object("name value", []))
+    let variable = member(object(&["name", "value"], []))
         .when(&NO_VALUE, move |site| added(site, Value::is_unset))
         .when(&EMPTY_VALUE, move |site| added(site, Value::is_empty))
         .returned_as(&NO_VALUE, |site| {
@@ -249,7 +275,7 @@ fn port_mapping() -> Shape {
         .when(&FILLED_IN, mirrors_container("awsvpc"))
         .when(&HOST_PORT, mirrors_container("host"));
     object(
-        "containerPort name appProtocol containerPortRange",
+        &["containerPort", "name", "appProtocol", "containerPortRange"],
         [
             ("protocol", plain().defaults_to("tcp", &FILLED_IN)),
             ("hostPort", host_port),
@@ -273,7 +299,7 @@ fn health_check() -> Shape {
             })
     };
     object(
-        "command",
+        &["command"],
         [
             ("interval", filled_in(30)),
             ("timeout", filled_in(5)),
@@ -292,10 +318,10 @@ fn capabilities() -> Shape {
                 site.after.is_unset().then(|| Value::list([]))
             })
     };
-    object("", [("add", list()), ("drop", list())]).empty_is_absent(&CAPABILITIES)
+    object(&[], [("add", list()), ("drop", list())]).empty_is_absent(&CAPABILITIES)
 }
 
-rules! {
+define_rules! {
     LOG_ROUTER_USER = "ecs-log-router-user", Spurious {
         summary: "ECS runs a FireLens container as user 0",
         example: "Only the state has `user = \"0\"`, on a container with `firelensConfiguration`.",

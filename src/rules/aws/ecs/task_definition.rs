@@ -3,7 +3,7 @@
 use crate::compare::Site;
 use crate::compare::shape::{Shape, attributes, block, keyed, map, plain, set};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::value::Value;
 use crate::rules::aws::containers::default;
 use crate::rules::aws::{decimal, is_one_of, resource};
@@ -21,7 +21,7 @@ resource_type! {
         Action::Delete => "This deregisters the revision. Running tasks go on, but no new service can use it.",
         _ => "This registers a new revision, and services that use its ARN are deployed again.",
     },
-    updates_in_place: |_, path| is_one_of(path, "tags tags_all skip_destroy track_latest"),
+    updates_in_place: |_, path| is_one_of(path, &["tags", "tags_all", "skip_destroy", "track_latest"]),
     advice: |task, causes| {
         let may_roll_back = task.before.get("track_latest").is_true() && task.last_applied("revision").is_some_and(|revision| revision != *task.before.get("revision")) && causes.iter().any(|cause| cause.path.steps.last().and_then(|step| step.name()) == Some("image"));
         let advice = "`track_latest` follows a revision that something else registered, such as a pipeline, so this rolls its image back. To keep that image, write it down.";
@@ -94,7 +94,7 @@ fn shape() -> Shape {
         ("runtime_platform", block([])),
         ("ephemeral_storage", block([])),
     ];
-    resource("arn_without_revision revision", own)
+    resource(&["arn_without_revision", "revision"], own)
 }
 
 /// A size as ECS stores it: a vCPU and a GB are 1024 units each.
@@ -121,7 +121,7 @@ fn in_units(site: &Site, unit: &str) -> Option<Value> {
     )
 }
 
-rules! {
+define_rules! {
     UNITS = "ecs-size-units", Spurious {
         summary: "ECS stores sizes as plain numbers",
         example: "`cpu` goes from `\"1024\"` to `\"1 vCPU\"`; `memory` from `\"2048\"` to `\"2GB\"`.",

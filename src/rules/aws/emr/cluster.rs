@@ -5,8 +5,8 @@ use super::{configurations, fleet, imports, legacy, spellings, steps, volumes};
 use crate::compare::shape::{Shape, attributes, block, computed, json, ordered, plain, set};
 use crate::compare::{Difference, Edit, Flag, Site};
 use crate::model::Action;
+use crate::model::define_rules;
 use crate::model::path::Path;
-use crate::model::rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::resource::Resource;
@@ -102,7 +102,7 @@ fn shape() -> Shape {
             block(fleet::fields()).filled_in(|_| true),
         ),
     ];
-    resource("cluster_state master_public_dns", own)
+    resource(&["cluster_state", "master_public_dns"], own)
         .checked_by(legacy::check)
         .checked_by(check_protection)
         .checked_by(check_bootstrap)
@@ -158,7 +158,16 @@ fn is_no_longer_given(site: &Site) -> bool {
 }
 
 fn updates_in_place(_: &Resource, path: &Path) -> bool {
-    let attributes = "tags tags_all termination_protection auto_termination_policy step_concurrency_level unhealthy_node_replacement visible_to_all_users list_steps_states";
+    let attributes = &[
+        "tags",
+        "tags_all",
+        "termination_protection",
+        "auto_termination_policy",
+        "step_concurrency_level",
+        "unhealthy_node_replacement",
+        "visible_to_all_users",
+        "list_steps_states",
+    ];
     is_one_of(path, attributes)
         || ["instance_count", "autoscaling_policy"]
             .iter()
@@ -300,7 +309,7 @@ fn check_nodes(cluster: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-rules! {
+define_rules! {
     OS_RELEASE = "emr-os-release", Unknown {
         summary: "the provider takes the label that EMR picks for one you removed",
         example: "`os_release_label` goes from `2023.7.20250609.0` to null.",

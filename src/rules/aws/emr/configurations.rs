@@ -4,7 +4,7 @@ use crate::compare::general::ORDER_UNSTATED;
 use crate::compare::shape::{Api, Shape, api, json, keyed, map, plain, shared};
 use crate::compare::{Flag, Site};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use std::sync::LazyLock;
@@ -52,7 +52,7 @@ static ENTRIES: LazyLock<Shape> = LazyLock::new(|| {
     };
     let entry = api(
         keys,
-        "",
+        &[],
         [
             ("Classification", classification),
             ("Properties", properties),
@@ -108,7 +108,7 @@ fn must_be(wanted: &'static str, is_right: fn(&Value) -> bool) -> impl Fn(&Site,
     }
 }
 
-rules! {
+define_rules! {
     KEY_CASE = "emr-config-key-case", Spurious {
         summary: "EMR ignores the case of these keys",
         example: "`classification` in the configuration, `Classification` in the state.",

@@ -3,7 +3,7 @@
 use super::{spellings, volumes};
 use crate::compare::shape::{attributes, block, computed, keyed, ordered, plain};
 use crate::compare::{Flag, Site};
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::model::version::Version;
@@ -98,7 +98,7 @@ fn check_bid(entry: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-rules! {
+define_rules! {
     NEVER_READ = "emr-fleet-configurations", Unknown {
         summary: "the provider never reads these back",
         example: "An instance type's `configurations` go from `[]` to your blocks, on any replacement.",

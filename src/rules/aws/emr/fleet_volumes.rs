@@ -4,7 +4,7 @@ use super::volumes::{self, EDIT_IGNORED, describe, per_instance};
 use crate::compare::{Flag, Site};
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
-use crate::model::{Sentence, rules};
+use crate::model::{Sentence, define_rules};
 use crate::rules::aws::NEWEST_RECORDED;
 use foldhash::HashMap;
 
@@ -260,7 +260,7 @@ fn collapsed_entry(list: &Site, owner: &'static str, entries: &[Value]) -> Optio
     ))
 }
 
-rules! {
+define_rules! {
     NONE_SENT = "emr-fleet-volumes-dropped", Dropped {
         summary: "a fleet with several `ebs_config` blocks gets none of them",
         example: "Blocks of 128 and 512 GiB in one `instance_type_configs`: the nodes get 2 × 32 GiB.",

@@ -1,7 +1,7 @@
 //! What an import leaves out of a cluster's state.
 
 use crate::compare::{Ruling, Site};
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::value::Data;
 use crate::resource::Resource;
 
@@ -20,7 +20,7 @@ pub fn left_out(site: &Site) -> Option<Ruling> {
         .then_some(Ruling::By(&IMPORTED))
 }
 
-rules! {
+define_rules! {
     IMPORTED = "emr-imported", Unknown {
         summary: "importing the cluster left this out of the state",
         example: "`configurations_json` goes from null to your document, on a cluster that was imported.",

@@ -14,7 +14,7 @@ const ENTRIES: &str = "instance_type_configs";
 
 resource_type! {
     name: "aws_emr_instance_fleet",
-    shape: LazyLock::new(|| resource("", fleet::fields()).checked_by(check)),
+    shape: LazyLock::new(|| resource(&[], fleet::fields()).checked_by(check)),
     identity: &["name"],
     teardown: Teardown::Always,
     cost: |fleet| match fleet.action {
@@ -22,7 +22,7 @@ resource_type! {
         Action::Delete => "This shrinks the task fleet to nothing, and stops the tasks on it.",
         _ => "This shrinks the task fleet to nothing, stops the tasks on it, and adds a new fleet.",
     },
-    updates_in_place: |_, path| is_one_of(path, "target_on_demand_capacity target_spot_capacity"),
+    updates_in_place: |_, path| is_one_of(path, &["target_on_demand_capacity", "target_spot_capacity"]),
     advice: |fleet, _| {
         let keeps_cluster = fleet.action == Action::Replace && fleet.before.get("cluster_id") == fleet.after.get("cluster_id");
         let warning = "A cluster can have one task fleet and EMR cannot delete it, so adding the new one will probably fail. Change it with `aws emr modify-instance-fleet`, or with the cluster.";

@@ -4,7 +4,7 @@ use super::{configurations, spellings, volumes};
 use crate::compare::shape::{Shape, json, plain};
 use crate::compare::{Flag, Site};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
@@ -22,7 +22,7 @@ resource_type! {
         Action::Delete => "This shrinks the task group to nothing, and stops the tasks on it.",
         _ => "This shrinks the task group to nothing, stops the tasks on it, and adds a new group.",
     },
-    updates_in_place: |_, path| is_one_of(path, "instance_count autoscaling_policy configurations_json"),
+    updates_in_place: |_, path| is_one_of(path, &["instance_count", "autoscaling_policy", "configurations_json"]),
     advice: no_advice,
 }
 
@@ -43,7 +43,7 @@ fn shape() -> Shape {
             plain().filled_in(|site| site.before.as_integer() != Some(1)),
         ),
     ];
-    resource("running_instance_count status", own).checked_by(check)
+    resource(&["running_instance_count", "status"], own).checked_by(check)
 }
 
 fn check(group: &Site, flags: &mut Vec<Flag>) {
@@ -82,7 +82,7 @@ fn check(group: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-rules! {
+define_rules! {
     OPTIMIZED = "emr-ebs-optimized", Unknown {
         summary: "it may be EMR's own answer for this instance type",
         example: "`ebs_optimized` goes from true to null.",

@@ -5,7 +5,7 @@ use crate::compare::general::KEY_DROPPED;
 use crate::compare::{Edit, Flag, Ruling, Shape, Site};
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
-use crate::model::{Piece, rules};
+use crate::model::{Piece, define_rules};
 use crate::rules::aws::NEWEST_RECORDED;
 use std::sync::LazyLock;
 
@@ -137,7 +137,7 @@ fn untracked(site: &Site, origin: Origin) -> Flag {
     flag
 }
 
-rules! {
+define_rules! {
     RESPELT = "emr-legacy-respelt", Spurious {
         summary: "the same configurations in other text",
         example: "Inline JSON in `configurations` is indented anew.",

@@ -3,7 +3,7 @@
 use crate::compare::Site;
 use crate::compare::shape::{Shape, json, map, plain, shared};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::rules::aws::{generated_name, resource};
 use crate::rules::{Teardown, resource_type};
 use std::sync::LazyLock;
@@ -39,7 +39,7 @@ fn shape() -> Shape {
     let configuration =
         shared(|| &DOCUMENT).judged_by(|site| super::same_document(site, &DOCUMENT, &RESPELT));
     resource(
-        "creation_date",
+        &["creation_date"],
         generated_name("name", "name_prefix")
             .into_iter()
             .chain([("configuration", configuration)]),
@@ -51,7 +51,7 @@ fn is_added_by_emr(site: &Site) -> bool {
     site.after.is_absent() && names.take(EXTERNAL_ID_PATH.len()).eq(EXTERNAL_ID_PATH)
 }
 
-rules! {
+define_rules! {
     RESPELT = "emr-security-respelt", Spurious {
         summary: "only spacing or key order differs",
         example: "A heredoc becomes `jsonencode(...)`.",

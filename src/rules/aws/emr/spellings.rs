@@ -2,7 +2,7 @@
 
 use crate::compare::shape::{Shape, plain, set_in_any_case};
 use crate::compare::{Edit, Ruling, Site};
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::value::Value;
 use std::collections::BTreeSet;
 
@@ -114,7 +114,7 @@ fn log_folder<'a>(uri: &'a str, schemes: &[&str]) -> Option<&'a str> {
     schemes.contains(&scheme).then(|| folder.trim_suffix('/'))
 }
 
-rules! {
+define_rules! {
     APPLICATION_CASE = "emr-application-case", Spurious {
         summary: "application names match in any case",
         example: "`Spark` becomes `spark`.",

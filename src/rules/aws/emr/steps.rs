@@ -4,7 +4,7 @@ use crate::compare::general::{COMPUTED, NO_LONGER_SET};
 use crate::compare::shape::{Shape, attributes, block, map, ordered, plain, shared};
 use crate::compare::{Edit, Flag, Ruling, Site};
 use crate::model::Action;
-use crate::model::rules;
+use crate::model::define_rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::prose::count;
@@ -121,7 +121,7 @@ fn is_filtered(site: &Site) -> bool {
     !site.resource.before.get("list_steps_states").is_empty()
 }
 
-rules! {
+define_rules! {
     SUBMITTED = "emr-step-submitted", Spurious {
         summary: "not your edit: these steps were submitted outside Terraform",
         example: "A scheduler adds a step to a cluster that has a `step` block, and `resource_drift` shows it.",

@@ -6,7 +6,7 @@ use crate::compare::{Edit, Flag, Ruling, Site};
 use crate::model::Action;
 use crate::model::say;
 use crate::model::value::{ABSENT, Str, Value};
-use crate::model::{Sentence, rules};
+use crate::model::{Sentence, define_rules};
 use crate::prose::{distinct, first_few};
 use crate::rules::aws::NEWEST_RECORDED;
 use std::collections::BTreeMap;
@@ -337,7 +337,7 @@ pub fn is_kept(site: &Site) -> bool {
         && !super::imports::is_imported(resource)
 }
 
-rules! {
+define_rules! {
     SPLIT = "emr-volumes-split", Spurious {
         summary: "the same volumes in other blocks",
         example: "3 × 64 GiB is written as blocks of 1 × 64 and 2 × 64.",
