@@ -9,7 +9,7 @@ fn unquoted_end(text: &str, ends: impl Fn(&str) -> bool) -> usize {
         if quote.is_none() && !escaped && ends(&text[at..]) {
             return at;
         }
-        if matches!(c, '"' | '\'')
+        if matches!(c, '"' | '\'' | '`')
             && (!escaped || quote.is_none())
             && quote.is_none_or(|open| open == c)
         {
@@ -86,7 +86,9 @@ pub fn of_line(text: &str, from: usize) -> Range<usize> {
 /// What ends the heredoc or the triple quotes that this text opens.
 fn heredoc_marker(opening: &str) -> Option<&str> {
     match opening.strip_prefix("<<") {
-        Some(marker) => Some(marker.trim_matches(['-', '~', '"', '\'', ' '])),
+        Some(rest) => rest
+            .split(['-', '~', '"', '\'', ' '])
+            .find(|word| !word.is_empty()),
         None => (opening == r#"""""#).then_some(opening),
     }
 }

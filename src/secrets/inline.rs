@@ -11,6 +11,8 @@ use std::sync::{LazyLock, OnceLock};
 const HIDDEN: &str = "(sensitive)";
 /// No issuer's token is shorter, so a shorter single word needs no search.
 const SHORTEST_TOKEN: usize = 16;
+/// A value that is shown is searched again for names, which for longer ones could take quadratic time.
+const LONGEST_PLAIN_VALUE: usize = 512;
 
 /// Every pattern's cue words, and for each the number of its pattern.
 static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
@@ -116,12 +118,9 @@ fn search(
         if let Some((secret, telling)) = candidate(pattern, &found, haystack, names) {
             let value = haystack[secret.clone()].trim_end_matches([',', ';']);
             let value = value.trim_matches(['"', '\'', '\\']);
-            if !value.is_empty() && telling.hides(value) {
+            if secret.len() > LONGEST_PLAIN_VALUE || (!value.is_empty() && telling.hides(value)) {
                 secrets.push(offset + secret.start..offset + secret.end);
-            }
-            // A plain value may hold another name, but going back into a long one would take quadratic time.
-            if secret.len() > 256 || telling.hides(value) {
-                at = at.max(secret.end.saturating_sub(1));
+                at = at.max(secret.end - 1);
             }
         }
     }
@@ -144,6 +143,7 @@ fn candidate(
     let whole = found.get_match();
     let start = found
         .name("start")
+        .or(found.name("start2"))
         .map_or(whole.end(), |start| start.start());
     let secret = match pattern.reach {
         Reach::Group => found.name("secret")?.range(),

@@ -16,17 +16,6 @@ const SHORTEST_IN_MARKED_DOCUMENT: usize = 8;
 const LONGEST_ORDINARY: usize = 16;
 /// This much of a secret is enough to recognise it.
 const LONGEST_PATTERN: usize = 128;
-/// Under a telling name these are settings, and hiding their copies would protect nothing.
-const SETTINGS: &[&str] = &[
-    "production",
-    "staging",
-    "development",
-    "default",
-    "enabled",
-    "disabled",
-    "required",
-    "optional",
-];
 
 /// The secrets in some values. It owns their text, and builds its search only when it is first asked.
 #[derive(Default)]
@@ -67,7 +56,7 @@ impl Known {
             if text.len() >= SHORTEST_INSIDE_TEXT && !is_ordinary {
                 self.parts
                     .push(text[..text.floor_char_boundary(LONGEST_PATTERN)].into());
-            } else if !SETTINGS.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+            } else {
                 self.whole.insert(text.into());
             }
         }

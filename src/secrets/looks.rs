@@ -1,5 +1,6 @@
 //! What a text looks like: plain words, a pointer to a secret, or random.
 
+use super::vocabulary::SETTINGS;
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -69,7 +70,11 @@ pub fn plain(text: &str) -> bool {
         && text.split_whitespace().all(keeps_its_case)
         && !text
             .trim_end_matches(['!', '?'])
-            .contains(['!', '#', '$', '%', '^', '~'])
+            .contains(['!', '#', '$', '%', '^'])
+}
+
+pub fn like_setting(text: &str) -> bool {
+    SETTINGS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// An ARN, a file or a variable: it says where a secret is kept, which a reviewer needs to see.
@@ -80,13 +85,18 @@ pub fn like_pointer(text: &str) -> bool {
                 .bytes()
                 .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
     };
-    let path = ["/", "./", "~/", "file:/", "s3://"]
-        .iter()
-        .find_map(|start| text.strip_prefix(start));
+    let is_relative_path = !text.contains([':', '@', '=', '?'])
+        && text
+            .split_once('/')
+            .is_some_and(|(_, rest)| rest.contains(['/', '.']));
+    let is_path = is_relative_path
+        || ["/", "./", "~/", "file:/", "s3://"]
+            .iter()
+            .any(|start| text.starts_with(start));
     let is_one_word = !text.contains(char::is_whitespace);
     is_one_word
         && (text.starts_with("arn:aws")
-            || path.is_some_and(|path| plain(path) && !has(path, u8::is_ascii_uppercase))
+            || (is_path && plain(text))
             || text
                 .strip_circumfix("${", "}")
                 .or(text.strip_prefix('$'))
@@ -99,15 +109,18 @@ fn wordy_share(text: &str) -> f32 {
         (a.is_ascii_lowercase() && b.is_ascii_lowercase())
             || (a.is_ascii_uppercase() && b.is_ascii_uppercase())
     };
-    let mut wordy = 0;
-    let mut follows_capital = false;
+    let (mut wordy, mut capital) = (0, None);
     for run in text.as_bytes().chunk_by(same_case) {
-        let length = run.len() + usize::from(follows_capital && run[0].is_ascii_lowercase());
-        let vowels = run.iter().filter(|byte| b"aeiouyAEIOUY".contains(byte));
-        if length >= 4 && vowels.count() * 6 >= length {
+        let word = capital
+            .iter()
+            .filter(|_| run[0].is_ascii_lowercase())
+            .chain(run);
+        let length = word.clone().count();
+        let vowels = word.filter(|byte| b"aeiouyAEIOUY".contains(byte)).count();
+        if length >= 4 && vowels * 6 >= length {
             wordy += length;
         }
-        follows_capital = run.len() == 1 && run[0].is_ascii_uppercase();
+        capital = Some(run[0]).filter(|first| run.len() == 1 && first.is_ascii_uppercase());
     }
     wordy as f32 / text.len() as f32
 }
@@ -122,7 +135,9 @@ fn switches(text: &str) -> usize {
 }
 
 fn is_random(token: &str) -> bool {
-    if PUBLIC_STARTS.iter().any(|start| token.starts_with(start)) {
+    let is_ulid =
+        token.len() == 26 && token.starts_with("01") && !has(token, u8::is_ascii_lowercase);
+    if is_ulid || PUBLIC_STARTS.iter().any(|start| token.starts_with(start)) {
         return false;
     }
     let is_random_in_one_case = |part: &str| {

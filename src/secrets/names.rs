@@ -23,7 +23,7 @@ pub enum Telling {
     /// Such as `PRIMARY_KEY`, which may hold a column's name or a credential.
     Maybe,
     Yes,
-    /// The config file lists it under `hide`.
+    /// Whatever it looks like, as for a name that the config file lists under `hide`.
     Always,
 }
 
@@ -33,7 +33,7 @@ impl Telling {
         match self {
             Self::No => false,
             Self::Maybe => !looks::like_pointer(text) && !looks::plain(text),
-            Self::Yes => !looks::like_pointer(text),
+            Self::Yes => !looks::like_pointer(text) && !looks::like_setting(text),
             Self::Always => true,
         }
     }
@@ -105,8 +105,8 @@ fn word_in_place(earlier: &[&str], word: &str, later: &[&str]) -> Telling {
     if LOOKALIKES.iter().any(|other| word.ends_with(other)) {
         return Telling::No;
     }
-    let is_address = word == "token" && matches!(later, ["url" | "uri"]);
-    if is_address || (word == "tokens" && COUNTED.contains(&previous)) {
+    let is_qualified = !later.is_empty() && NEVER_PLAIN.contains(&word);
+    if is_qualified || (word == "tokens" && COUNTED.contains(&previous)) {
         return Telling::Maybe;
     }
     if SECRET_WORDS.contains(&word)
@@ -129,6 +129,16 @@ fn word_in_place(earlier: &[&str], word: &str, later: &[&str]) -> Telling {
             .iter()
             .any(|about| rest.ends_with(about.trim_prefix("s")));
         return if is_about { Telling::No } else { Telling::Yes };
+    }
+    let is_before_qualifier = |qualifier: &&str| {
+        let rest = word.strip_suffix(qualifier).unwrap_or_default();
+        SECRET_ENDS
+            .iter()
+            .chain(&["key"])
+            .any(|end| rest.ends_with(end))
+    };
+    if QUALIFIERS.iter().any(is_before_qualifier) {
+        return Telling::Yes;
     }
     let is_last = later.is_empty();
     if is_last && SECRET_LAST.iter().any(|end| word.ends_with(end)) {

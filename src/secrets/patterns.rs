@@ -1,10 +1,11 @@
 //! The forms that a secret takes inside a longer text: one table, which `inline.rs` applies.
 //!
 //! A pattern's `secret` group is the secret. Without one, the secret starts where the match ends, and is as long as its
-//! `Reach` says. A `name` group must be a telling name. `NAME` stands for that group, `WORD` for one word of a
+//! `Reach` says. A `start` group moves that start. A `name` group must be a telling name, and so must its
+//! double in another branch, `name2`. `NAME` stands for that group, `WORD` for one word of a
 //! command, and `GAP` for the space between two.
 
-use super::names::Telling::{self, Maybe, Yes};
+use super::names::Telling::{self, Always, Maybe, Yes};
 use Cue::{Program, TellingName, Text};
 use Reach::{Assigned, Group, Line, Word};
 
@@ -13,7 +14,7 @@ pub struct Pattern {
     pub cue: Cue,
     pub regex: &'static str,
     pub reach: Reach,
-    /// `Maybe` leaves plain words visible.
+    /// `Yes` leaves pointers and settings visible, and `Maybe` plain words too.
     pub telling: Telling,
 }
 
@@ -62,7 +63,7 @@ const fn pattern(
 pub static PATTERNS: &[Pattern] = &[
     // A telling name, and its value.
     pattern("assignment", Yes, Assigned, TellingName,
-        r#"NAME[\\"'\]]*[ \t]*(?:=>|[:?]?=)"#),
+        r#"NAME[\\"'\]]*[ \t]*(?:=>|[:?]?=|%3[dD])"#),
     pattern("YAML, JSON or header", Yes, Line, TellingName,
         r#"NAME(?:[\\"']+[ \t]*:|[ \t]*:(?:[ \t]|\r?\n))"#),
     pattern("header without a space", Yes, Line, TellingName,
@@ -71,6 +72,8 @@ pub static PATTERNS: &[Pattern] = &[
         r"[\s,;=]NAME:"),
     pattern("option", Yes, Word, TellingName,
         r#"(?:^|[\s"'\[,])--?NAME(?:GAP|\\?["'],\s*)"#),
+    pattern("option on Windows", Yes, Word, TellingName,
+        r"\s/NAME:"),
     pattern("setting", Yes, Word, TellingName,
         r#"(?:^|[\s"'])(?<name>[\w.-]*(?:\w[_.]|require|master|root|bind)(?i:pass\w*|secret|token|key|pwd?|auth))GAP"#),
     pattern("statement", Yes, Word, TellingName,
@@ -82,9 +85,15 @@ pub static PATTERNS: &[Pattern] = &[
     pattern("XML element", Yes, Group, TellingName,
         r"<(?:\w+:)?NAME(?:\s[^<>]*)?>\s*(?<secret><!\[CDATA\[(?s:.*?)\]\]>|[^<\s][^<]*)"),
     pattern("XML property", Yes, Group, TellingName,
-        r#"(?i)(?:<(?:name|key)>\s*NAME\s*</\w+>\s*<\w+>|\s(?:name|key)=\\?["'](?<name2>[\w.-]+)\\?["']\s*>)\s*(?<secret><!\[CDATA\[(?s:.*?)\]\]>|[^<\s][^<]*)"#),
+        r#"(?i)(?:<[\w-]*(?:name|key)>\s*NAME\s*</[\w-]+>\s*(?:<(?:description|final|type)>[^<]*</\w+>\s*)*<[\w-]+>|\s(?:name|key)=\\?["'](?<name2>[\w.-]+)\\?["']\s*>)\s*(?<secret><!\[CDATA\[(?s:.*?)\]\]>|[^<\s][^<]*)"#),
     pattern("named entry", Yes, Assigned, TellingName,
         r#"(?i)(?:name|key)[\\"']*[ \t]*[:= ][\s\\"']*[\w./-]*?NAME[\s\\"',]+(?:--|parameter)?value[\\"']*[ \t]*[:= ]"#),
+    pattern("entry with its value first", Yes, Group, TellingName,
+        r#"(?i)(?:<property>\s*<|\{\s*\\?"|- |<\w+ )value[\\"]*[:=>]\s*(?<secret>"[^"]*"|[^\n<]+)(?:</value>)?[\s,<\\"]+(?:name|key)[\\"]*[:=>][\s\\"]*NAME"#),
+    pattern("content of a secret's file", Yes, Line, TellingName,
+        r"path: (?:\S*/)?NAME\s+(?:(?:owner|permissions|encoding): .*\s+)*content:"),
+    pattern("heredoc into a secret's file", Yes, Line, TellingName,
+        r"(?:>|tee) *(?:\S*/)?NAME +(?<start><<)|(?<start2><<)\S+ *> *(?:\S*/)?(?<name2>[\w.-]+)"),
     pattern("text written to a secret's file", Yes, Group, TellingName,
         r#"(?:echo|printf)GAP(?:-\w+GAP|['"]%s\S*GAP)?(?<secret>WORD)\s*(?:>>?|\|\s*(?:sudo )?tee)\s*(?:\S*/)?NAME"#),
 
@@ -92,13 +101,17 @@ pub static PATTERNS: &[Pattern] = &[
     pattern("password in a URL", Yes, Group, Text(&["@"]),
         r"(?:^|:)//[^\s:/]*:(?<secret>(?:[^\s:]|:[^\s/]|:/[^\s/])*)@"),
     pattern("token in a URL", Yes, Group, Text(&["@"]),
-        r"https?://(?<secret>[^\s:/@]+)@"),
+        r"https?://(?<secret>[^\s:/@]+)(?::|:x-oauth-basic|:[xX]|:api_token)?@"),
     pattern("token in another address", Maybe, Group, Text(&["@"]),
         r"(?:nats|redis|rediss|amqps?|grpcs?|wss?)://(?<secret>[^\s:/@]+)@"),
     pattern("login before a host and port", Yes, Group, Text(&["@"]),
         r#"(?:^|[\s="'])[\w.-]+:(?<secret>[^\s/]\S*)@(?:tcp\(|unix\(|\(|[\w.-]+:\d{2,5}(?:$|[\s/"',?]))"#),
     pattern("login before a host", Maybe, Group, Text(&["@"]),
-        r#"(?:^|[\s="'])[\w.-]+[:/](?<secret>[^\s/:@]+)@(?://|\(|[\w.-]+(?:$|[\s/"']|:\d{2,5}\b))"#),
+        r#"(?:^|[\s="'])[\w.-]+:(?<secret>[^\s/:@]+)@(?:[\w-]+(?:$|[\s"'])|[\w.-]+/)"#),
+    pattern("login before a service", Maybe, Group, Text(&["@"]),
+        r#"(?:^|[\s="'])[\w.-]+/(?<secret>[^\s/:@]+)@(?://|\(|[\w.-]+(?:$|[\s/"']|:\d{2,5}\b))"#),
+    pattern("login by itself", Maybe, Group, Text(&["admin:", "root:", ":5432:", ":5439:"]),
+        r"(?m)^\s*(?:admin|root|[^\s:]+:543[29]:[^\s:]+:[^\s:]+):(?<secret>\S+)$"),
     pattern("Oracle address", Yes, Group, Text(&["oracle:"]),
         r"oracle:\w+:[\w$#]+/(?<secret>\S+)@"),
     pattern("Authorization header", Yes, Word, Text(&["authorization", "bearer"]),
@@ -109,11 +122,11 @@ pub static PATTERNS: &[Pattern] = &[
         r#"[?&](?:code|appid)=(?<secret>[^\s&"']+)"#),
     pattern("signature in a query", Yes, Group, Text(&["?sig=", "&sig=", "?key=", "&key="]),
         r#"[?&](?:sig|key)=(?<secret>[^\s&"']+)"#),
-    pattern("webhook", Yes, Group,
-        Text(&["hooks.", "discord", "office.com", "telegram.org", "hc-ping", "pagerduty.com", "sumologic.com", "ifttt.com", "nosnch.in", "infura.io", "alchemy.com", "datadoghq."]),
+    pattern("webhook", Always, Group,
+        Text(&["hooks.", "discord", "office.com", "telegram.org", "hc-ping", "pagerduty.com", "sumologic.com", "ifttt.com", "nosnch.in", "infura.io", "alchemy.com", "datadoghq.", "victorops.com", "cronitor.link", "ntfy.sh"]),
         concat!(r"(?:hooks\.(?:slack|zapier)\.com/|hooks\.chime\.aws/|discord(?:app)?\.com/api/webhooks/|office\.com/webhook\w*/|telegram\.org/(?:file/)?bot",
-            r"|hc-ping\.com/|pagerduty\.com/(?:integration|x-ere)/|sumologic\.com/receiver/|ifttt\.com/trigger/|nosnch\.in/|infura\.io/v3/|alchemy\.com/v2/",
-            r#"|datadoghq\.\w+/v1/input/)(?<secret>[^\s"']+)"#)),
+            r"|hc-ping\.com/|pagerduty\.com/(?:integration|x-ere|v2/enqueue)/|sumologic\.com/receiver/|ifttt\.com/trigger/|nosnch\.in/|infura\.io/v3/|alchemy\.com/v2/",
+            r#"|victorops\.com/integrations/|cronitor\.link/p/|ntfy\.sh/|datadoghq\.\w+/v1/input/)(?<secret>[^\s"']+)"#)),
     pattern("secret in a URL's path", Maybe, Group, Text(&["hook", "webhook", "token/", "key/", "apikey/", "secret/"]),
         r#"https?://\S*?/(?:hooks?|webhooks?|token|key|apikey|secret)/(?<secret>[^\s"']+)"#),
 
@@ -133,18 +146,25 @@ pub static PATTERNS: &[Pattern] = &[
 
     // Options and arguments that only their program makes secret.
     pattern("-p", Yes, Word,
-        Program(&["mysql", "mariadb", "mongo", "beeline", "sshpass", "login", "cqlsh", "cypher-shell", "useradd", "usermod", "7z", "unrar", "rar ", "rabbitmqadmin", "hdbsql", "xfreerdp", "mssql-cli"]),
-        r"\s-p=?"),
+        Program(&["mysql", "mariadb", "mongo", "beeline", "sshpass", "login", "cqlsh", "cypher-shell", "useradd", "usermod", "7z", "unrar", "rar ", "rabbitmqadmin", "hdbsql", "mssql-cli", "twine ", "influx "]),
+        r"\s-h?p=?"),
     pattern("-P", Yes, Word,
         Program(&["sqlcmd", "bcp ", "osql", "isql", "tsql", "sqsh", "zip ", "unzip ", "ipmitool", "mosquitto_", "ssh-keygen"]),
         r"\s-P=?"),
     pattern("-p after a user", Maybe, Word, Text(&["-u ", "--user"]),
         r"\s(?:-[uU]|--user(?:name)?)[ =]\S+GAP-[pP]GAP"),
-    pattern("-w", Yes, Word, Program(&["ldap", "vsql", "beeline"]), r"\s-w"),
+    pattern("user:password in an option", Maybe, Word, Text(&["-u ", "--user", "--login"]),
+        r#"\s(?:-u|--user|--login)[ =]['"]?[\w.@-]+:"#),
+    pattern("/p", Yes, Word, Program(&["xfreerdp", "signtool", "schtasks"]), r"\s/r?p[: ]"),
+    pattern("-w", Yes, Word, Program(&["ldap", "vsql", "beeline", "kadmin", "ipa-"]), r"\s-w"),
+    pattern("-t", Yes, Word, Program(&["influx ", "k3s ", "rke2 ", "gitlab-runner "]), r"\s-[tr]GAP"),
+    pattern("-k", Yes, Word, Program(&["nuget "]), r"\s-kGAP"),
+    pattern("SNMP", Yes, Word, Program(&["snmp"]), r"\s-[cAX]"),
+    pattern("activation code", Yes, Word, Program(&["ssm-agent", "ssm-setup-cli"]), r"\s-codeGAP"),
     pattern("LDAP's new password", Yes, Word, Program(&["ldappasswd", "slappasswd"]), r"\s-[sa]"),
-    pattern("Redis", Yes, Word, Program(&["redis-", "valkey-", "keydb-"]), r"\s(?:-a|(?i:auth))GAP"),
+    pattern("Redis", Yes, Word, Program(&["redis-", "valkey-", "keydb-"]), r"\s(?:-a|(?i:auth))GAP|(?i:setuser)[^>]*>"),
     pattern("curl", Yes, Word, Program(&["curl"]),
-        r"\s(?:-[sSfkLv]*[uUb]|--(?:user|proxy-user)[ =])"),
+        r"\s(?:-[sSfkLv]*[uUb]|--(?:user|proxy-user)[ =]|(?:-E|--cert) [^\s:]+:)"),
     pattern("user and password in one option", Yes, Word,
         Program(&["smbclient", "rpcclient", "lftp", "etcdctl", "http ", "https ", "net ads", "ab ", "svn "]),
         r#"\s(?:-[uUaA]|--user)[ =]?['"]?[^\s:%,]+[:%,]"#),
@@ -153,10 +173,10 @@ pub static PATTERNS: &[Pattern] = &[
     pattern("ssh-keygen", Yes, Word, Program(&["ssh-keygen"]), r"\s-N"),
     pattern("last argument", Yes, Group, Program(&["htpasswd", "mosquitto_passwd"]),
         r"\s-\w*b\w*(?:GAP(?:-C \d+|-\w+|WORD))*?GAP(?<secret>WORD)\s*(?:$|[>)])"),
-    pattern("argument after a user", Yes, Word, Program(&["rabbitmqctl", "net user", "mc alias", "mc config", "mc admin"]),
-        r"(?:add_user|change_password|authenticate_user|net user|(?:alias set|host add)GAPWORDGAPWORD|user addGAPWORD)GAPWORDGAP"),
-    pattern("argument of a subcommand", Yes, Word, Program(&["vault ", "bao ", "mysqladmin", "ngrok", "npm ", "yarn ", "pnpm "]),
-        r"(?:(?:vault|bao) (?:login|operator unseal)(?:GAP-\S+)*|\spassword|authtoken|:_authToken|:_password)GAP"),
+    pattern("argument after a user", Yes, Word, Program(&["rabbitmqctl", "net user", "mc alias", "mc config", "mc admin", "cf auth", "net use ", "wpa_passphrase"]),
+        r"(?:add_user|change_password|authenticate_user|net user?|cf auth|wpa_passphrase|(?:alias set|host add)GAPWORDGAPWORD|user addGAPWORD)GAPWORDGAP"),
+    pattern("argument of a subcommand", Yes, Word, Program(&["vault ", "bao ", "mysqladmin", "ngrok", "npm ", "yarn ", "pnpm ", "cloudflared ", "rclone ", "db2 "]),
+        r"(?:(?:vault|bao) (?:login|operator unseal|token (?:lookup|renew|revoke))(?:GAP-\S+)*|\spassword|authtoken|service install|obscure| using|:_authToken|:_password)GAP"),
     pattern("Oracle login", Yes, Group,
         Program(&["sqlplus", "sqlldr", "expdp", "impdp", "exp ", "imp ", "rman ", "sql ", "dgmgrl", "connect ", "conn "]),
         r#"^\S+(?:GAP(?:-\w+|target))*GAP(?:(?i:userid)=)?['"]?[\w$#]+/(?<secret>"[^"]*"|\S+@|\S+)"#),

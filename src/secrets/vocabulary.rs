@@ -13,14 +13,14 @@ pub const SECRET_ENDS: &[&str] = &[
     "pass", "pwd", "psw", "pswd", "passw", "pword", "passwort", "passcode", "secret", "secrets",
     "token", "credential", "credentials", "creds", "authorization", "connectionstring",
     "connstring", "connstr", "webhook", "cookie", "bindpw", "rootpw", "adminpw", "userpw", "dbpw",
-    "pincode",
+    "pincode", "passwrd", "pasword", "keyphrase", "pwhash", "hubpat", "labpat",
 ];
 
 /// These tell inside a longer word too.
 #[rustfmt::skip]
 pub const STEMS: &[&str] = &[
     "password", "passwd", "passphrase", "secret", "token", "credential", "apikey", "accesskey",
-    "privatekey", "authkey",
+    "privatekey", "authkey", "webhook", "connectionstring",
 ];
 
 /// These tell at the end of a name: `REDIS_AUTH`, but not `auth.mode`.
@@ -38,19 +38,20 @@ pub const SECRET_PAIRS: &[(&str, &str)] = &[
     ("pass", "code"), ("access", "code"), ("activation", "code"), ("recovery", "code"),
     ("recovery", "codes"), ("seed", "phrase"), ("recovery", "phrase"), ("key", "material"),
     ("session", "id"), ("honeycomb", "team"), ("snmp", "community"), ("community", "string"),
+    ("connection", "strings"), ("pin", "code"), ("license", "code"),
 ];
 
 /// These may tell, anywhere in a name.
 #[rustfmt::skip]
 pub const DOUBTFUL_WORDS: &[&str] = &[
-    "auth", "cookies",
+    "auth", "cookies", "hook",
 ];
 
 /// These may tell, at the end of a name.
 #[rustfmt::skip]
 pub const DOUBTFUL_LAST: &[&str] = &[
     "sig", "pin", "license", "licence", "seed", "nonce", "session", "sessionid", "jsessionid",
-    "phpsessid", "private",
+    "phpsessid", "private", "tok", "sec", "sk", "authz", "login", "ticket",
 ];
 
 /// Words that only end like a secret.
@@ -78,7 +79,7 @@ pub const ABOUT_A_SECRET: &[&str] = &[
     "parameter", "enabled", "disabled", "required", "ttl", "timeout", "length", "size", "bits",
     "limit", "count", "type", "region", "endpoint", "class", "mode", "stdin", "algorithm",
     "serializer", "deserializer", "converter", "usage", "spec", "schema", "duration", "seconds",
-    "minutes", "hours", "days", "units",
+    "minutes", "hours", "days", "units", "len", "param", "alg",
 ];
 
 /// These mostly are.
@@ -117,14 +118,27 @@ pub const SECRET_KEYS: &[&str] = &[
 #[rustfmt::skip]
 pub const HARMLESS_KEYS: &[&str] = &[
     "partition", "sort", "foreign", "s3", "object", "hash", "range", "cache", "kms", "public",
-    "pub", "idempotency", "row", "tag", "join", "group", "input", "output", "file", "record",
+    "pub", "idempotency", "row", "tag", "join", "input", "output", "file", "record",
     "shard", "ec2", "dedup", "merge", "unique", "source", "target", "index", "topology", "label",
-    "dist",
+    "dist", "business", "precombine",
 ];
 
 /// Kinds of key that may be either. The first is a bare `key`.
 #[rustfmt::skip]
 pub const DOUBTFUL_KEYS: &[&str] = &[
     "", "primary", "secondary", "routing", "state", "lookup", "message", "project", "condition",
-    "metric", "config", "route", "queue", "lock",
+    "metric", "config", "route", "queue", "lock", "group",
+];
+
+/// These secrets are never plain words, so before another word they only may tell: `TOKEN_EXPIRES_IN`.
+#[rustfmt::skip]
+pub const NEVER_PLAIN: &[&str] = &[
+    "token", "cookie", "salt", "jwt", "webhook", "credential", "credentials",
+];
+
+/// Values that are settings under any name. Hiding them would protect nothing.
+#[rustfmt::skip]
+pub const SETTINGS: &[&str] = &[
+    "true", "false", "none", "null", "yes", "no", "on", "off", "enabled", "disabled", "required",
+    "optional", "default", "iam", "production", "staging", "development",
 ];
