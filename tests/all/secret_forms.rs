@@ -149,7 +149,7 @@ fn the_old_value_of_a_sensitive_default_tag_is_hidden() {
     let output = Workspace::new().pipe("--verbose", plan.to_string());
     assert_holds(
         &output.stdout,
-        &["handle", "(sensitive value)", "\"a\" → \"b\""],
+        &["handle  (sensitive value), changed", "\"a\" → \"b\""],
     );
     assert_lacks(&output.stdout, "-handle");
 }

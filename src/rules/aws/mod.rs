@@ -27,9 +27,10 @@ fn resource(
         [&site.resource.before, &site.resource.after]
             .iter()
             .any(|side| !side.get("tags").get(site.name()).is_absent())
+            && !is_edited_default_tag(site)
     };
     let common = [
-        ("tags", map(plain())),
+        ("tags", map(plain().when(&COMPUTED, is_edited_default_tag))),
         (
             "tags_all",
             map(plain().when(&COMPUTED, repeats_a_tag))
@@ -42,6 +43,15 @@ fn resource(
         .chain(["id", "arn"])
         .map(|name| (name, computed()));
     crate::compare::shape::attributes(own.into_iter().chain(common).chain(reported))
+}
+
+/// Once a default tag's value is edited, the refresh takes the old one for one of the resource's own `tags`.
+fn is_edited_default_tag(site: &Site) -> bool {
+    let (before, after) = (&site.resource.before, &site.resource.after);
+    let planned = after.get("tags_all").get(site.name());
+    after.get("tags").get(site.name()).is_absent()
+        && planned.as_str().is_some()
+        && planned != before.get("tags_all").get(site.name())
 }
 
 /// A name that the provider generates from a prefix, or from nothing.
