@@ -226,7 +226,8 @@ impl<'a> Parts<'a> {
                 Step::Field(name) => place.extend([".", name]),
                 Step::Key { text, secret } | Step::Member { text, secret } => {
                     let is_secret = (*secret && is_marked()) || !secrets.is_harmless(text);
-                    place.extend(["[", if is_secret { "" } else { text }, "]"]);
+                    // Written as a field is, since in a type without rules `hide` can turn one into the other.
+                    place.extend([".", if is_secret { "" } else { text }]);
                 }
                 Step::Index(_) => {}
             }

@@ -5,6 +5,8 @@ use crate::model::value::{ABSENT, Str, Value};
 use crate::plan::ResourceChange;
 use crate::resource::Context;
 use crate::secrets::{Known, Names, Secrets};
+use foldhash::HashMap;
+use serde_json::value::RawValue;
 
 /// These name the account or the project too.
 const FULL_NAMES: &[&str] = &["arn", "self_link"];
@@ -33,7 +35,7 @@ pub struct Object {
 
 impl Object {
     pub fn of(context: &Context, change: &ResourceChange) -> Self {
-        let mut before = Value::parse(change.change.before).unwrap_or(ABSENT.clone());
+        let mut before = outline(change.change.before);
         let mask = Value::parse_mask(change.change.before_sensitive).unwrap_or(true.into());
         let (unlisted, none) = (Names::default(), Known::default());
         let secrets = context.secrets(&none);
@@ -77,6 +79,20 @@ impl Object {
             is_only_named,
         }
     }
+}
+
+/// The strings and the tags of a resource. Its blocks are most of its size, and are not parsed.
+fn outline(raw: Option<&RawValue>) -> Value {
+    let attributes = raw.and_then(|raw| serde_json::from_str(raw.get()).ok());
+    let attributes: HashMap<Str, &RawValue> = attributes.unwrap_or_default();
+    let wanted = attributes
+        .into_iter()
+        .filter(|(name, raw)| raw.get().starts_with('"') || name == "tags_all");
+    Value::object(
+        wanted
+            .filter_map(|(name, raw)| Some((name, Value::parse(Some(raw)).ok()?)))
+            .collect(),
+    )
 }
 
 /// Such as `ig-2AXXXXXXGAPLF`, which is made of no name that somebody chose.

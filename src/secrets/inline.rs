@@ -3,7 +3,6 @@
 use super::names::Telling;
 use super::patterns::{Cue, PATTERNS, Pattern, Reach, SHORTHANDS};
 use super::{Names, extent, looks};
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Captures, Regex, RegexBuilder};
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
@@ -14,23 +13,38 @@ const SHORTEST_TOKEN: usize = 16;
 /// A value that is shown is searched again for names, which for longer ones could take quadratic time.
 const LONGEST_PLAIN_VALUE: usize = 512;
 
-/// Every pattern's cue words, and for each the number of its pattern.
-static CUES: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-    let (mut words, mut owners) = (Vec::<&str>::new(), Vec::new());
+/// The cue words by their first byte, each with the number of its pattern. An automaton would take longer to build
+/// than a small plan takes to judge.
+static CUES: LazyLock<[Vec<(&str, usize)>; 256]> = LazyLock::new(|| {
+    let mut by_first_byte = [const { Vec::new() }; _];
     for (number, pattern) in PATTERNS.iter().enumerate() {
-        if let Cue::Text(cues) | Cue::Program(cues) = pattern.cue {
-            words.extend(cues);
-            owners.resize(words.len(), number);
+        if let Cue::Text(words) | Cue::Program(words) = pattern.cue {
+            for word in words {
+                by_first_byte[usize::from(word.as_bytes()[0])].push((*word, number));
+            }
         }
     }
-    let automaton = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-        .dense_depth(1)
-        .prefilter(false)
-        .build(words);
-    (automaton.expect("there are few cues"), owners)
+    by_first_byte
 });
+
+/// Where each cue starts in the text, and the number of its pattern.
+fn cues_in(text: &str) -> impl Iterator<Item = (usize, usize)> {
+    let (bytes, cues) = (text.as_bytes(), &*CUES);
+    let starts_word = move |at: &usize| {
+        *at == 0 || !bytes[at - 1].is_ascii_alphanumeric() || !bytes[*at].is_ascii_alphanumeric()
+    };
+    (0..bytes.len()).filter(starts_word).flat_map(move |at| {
+        let is_here = move |word: &str| {
+            bytes
+                .get(at..at + word.len())
+                .is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        let candidates = cues[usize::from(bytes[at].to_ascii_lowercase())].iter();
+        candidates
+            .filter(move |(word, _)| is_here(word))
+            .map(move |(_, number)| (at, *number))
+    })
+}
 
 fn compiled(number: usize) -> &'static Regex {
     static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; _];
@@ -74,18 +88,16 @@ pub fn by_pattern(text: &str, names: &Names) -> Vec<Range<usize>> {
         .any(|name| name.len() < text.len() && names.telling(name) != Telling::No);
     if has_telling_name {
         for (number, pattern) in PATTERNS.iter().enumerate() {
-            if matches!(pattern.cue, Cue::TellingName) {
+            if let Cue::TellingName(signs) = pattern.cue
+                && signs.iter().any(|sign| text.contains(sign))
+            {
                 search(number, text, 0..text.len(), names, &mut secrets);
             }
         }
     }
-    let (automaton, owners) = &*CUES;
     let mut searched_to = [0; PATTERNS.len()];
-    for cue in automaton.find_overlapping_iter(text) {
-        let (number, start) = (owners[cue.pattern()], cue.start());
-        let is_alphanumeric = |at: usize| text.as_bytes()[at].is_ascii_alphanumeric();
-        let is_inside_word = start > 0 && is_alphanumeric(start - 1) && is_alphanumeric(start);
-        if is_inside_word || start < searched_to[number] {
+    for (start, number) in cues_in(text) {
+        if start < searched_to[number] {
             continue;
         }
         let part = match PATTERNS[number].cue {

@@ -156,11 +156,17 @@ fn is_random(token: &str) -> bool {
     let mixed = parts(token).filter(|part| is_in_both_cases(part)).join("");
     let is_padded = token.ends_with('=');
     let switch_rate = switches(&mixed) as f32 / mixed.len() as f32;
+    let is_base64 = token.trim_prefix("+").contains('+');
+    let most_wordy = match mixed.len() {
+        32.. if is_base64 => 0.75,
+        32.. => 0.6,
+        _ if switch_rate > 0.2 => 0.6,
+        _ => 0.4,
+    };
+    let has_long_part = parts(token).any(|part| part.len() >= 12 && is_in_both_cases(part));
     mixed.len() + 2 * usize::from(is_padded) >= SHORTEST_RANDOM
-        && (mixed.len() >= 28
-            || token.contains('+')
-            || parts(token).any(|part| part.len() >= 12 && is_in_both_cases(part)))
-        && (switch_rate > 0.33 || wordy_share(&mixed) < if switch_rate > 0.2 { 0.6 } else { 0.4 })
+        && (has_long_part || is_base64 || mixed.len() >= 28)
+        && (switch_rate > 0.33 || wordy_share(&mixed) < most_wordy)
 }
 
 /// As `random_password` makes them, with symbols.

@@ -111,6 +111,7 @@ fn word_in_place(earlier: &[&str], word: &str, later: &[&str]) -> Telling {
     }
     if SECRET_WORDS.contains(&word)
         || SECRET_ENDS.iter().any(|end| word.ends_with(end))
+        || STEMS.iter().any(|stem| word.ends_with(stem))
         || SECRET_PAIRS.contains(&(previous, word))
     {
         return Telling::Yes;
@@ -123,7 +124,10 @@ fn word_in_place(earlier: &[&str], word: &str, later: &[&str]) -> Telling {
         );
     }
     // Words that run together: `SECRETKEYBASE`, `DBPASSWORDPROD`, but not `SECRETNAME`.
-    if let Some((_, rest)) = STEMS.iter().find_map(|stem| word.rsplit_once(stem)) {
+    let stem = STEMS
+        .iter()
+        .find(|stem| word.len() > stem.len() && word.contains(*stem));
+    if let Some((_, rest)) = stem.and_then(|stem| word.rsplit_once(stem)) {
         let rest = rest.trim_prefix("s");
         let is_about = ABOUT_A_SECRET
             .iter()
@@ -131,11 +135,9 @@ fn word_in_place(earlier: &[&str], word: &str, later: &[&str]) -> Telling {
         return if is_about { Telling::No } else { Telling::Yes };
     }
     let is_before_qualifier = |qualifier: &&str| {
-        let rest = word.strip_suffix(qualifier).unwrap_or_default();
-        SECRET_ENDS
-            .iter()
-            .chain(&["key"])
-            .any(|end| rest.ends_with(end))
+        let mut ends = SECRET_ENDS.iter().chain(&["key"]);
+        word.strip_suffix(qualifier)
+            .is_some_and(|rest| ends.any(|end| rest.ends_with(end)))
     };
     if QUALIFIERS.iter().any(is_before_qualifier) {
         return Telling::Yes;

@@ -137,6 +137,34 @@ fn an_ordinary_word_under_a_telling_name_hides_only_itself() {
 }
 
 #[test]
+fn any_type_hides_its_secrets_and_their_copies() {
+    let marked = |secret: i64| json!({"input": {"n": secret}, "output": {"n": secret}, "triggers_replace": format!("a --token t{secret}")});
+    let mut data = change("terraform_data.it", marked(4711), marked(4712));
+    data["change"]["before_sensitive"] = json!({"input": true});
+    let script = |secret: &str| json!({"user_data": format!("#!/bin/sh\nexport DBPASS={secret}\nrun"), "ami": secret.len()});
+    let instance = change(
+        "aws_instance.it",
+        script("swordfish"),
+        script("swordfishes"),
+    );
+    let output = Workspace::new().pipe(
+        "--verbose --format json",
+        plan([data, instance]).to_string(),
+    );
+    assert_holds(
+        &output.stdout,
+        &[
+            "export DBPASS=(sensitive)",
+            "a --token (sensitive)",
+            "\"output",
+        ],
+    );
+    for secret in ["swordfish", "4711", "4712"] {
+        assert_lacks(&output.stdout, secret);
+    }
+}
+
+#[test]
 fn the_old_value_of_a_sensitive_default_tag_is_hidden() {
     let before = json!({"tags": {"handle": "old-handle"}, "tags_all": {"handle": "old-handle", "team": "a"}});
     let after = json!({"tags": {}, "tags_all": {"handle": "new-handle", "team": "b"}});

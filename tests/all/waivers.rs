@@ -123,6 +123,23 @@ fn an_object_that_has_only_a_name_is_not_its_namesake() {
 }
 
 #[test]
+fn data_loss_is_waived_as_a_teardown_is() {
+    let database = |resource_id: &str| {
+        let old = json!({"id": "app", "arn": "arn:aws:rds:us-east-1:1:db:app", "resource_id": resource_id, "skip_final_snapshot": true});
+        change("aws_db_instance.it", old, Value::Null)
+    };
+    let workspace = waiving(&plan([database("db-1")]), "");
+    assert_eq!(
+        ["db-1", "db-2"].map(|id| gate(&workspace, [database(id)]).code),
+        [0, 1]
+    );
+    assert_holds(gate(&workspace, []).stderr, &["is spent"]);
+    let mut targeted = plan([]);
+    targeted["complete"] = json!(false);
+    assert_lacks(workspace.pipe("", targeted.to_string()).stderr, "is spent");
+}
+
+#[test]
 fn a_tag_may_change_under_a_teardowns_waiver() {
     let tagged = |commit: &str| {
         let mut change = upgrade("j-1", "emr-7.1.0");
