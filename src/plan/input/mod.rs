@@ -2,6 +2,7 @@
 
 mod find;
 mod not_a_plan;
+mod other;
 mod read;
 mod split;
 

@@ -1,12 +1,11 @@
 //! Names what was passed in place of a plan, and the command that mends it. Nothing here quotes a value.
 
+use super::other::Other;
 use super::{InFolder, Refusal};
 use crate::limits::{JSON_DEPTH, is_too_deep};
 use crate::model::value::Value;
 use crate::plan::Plan;
 use crate::prose::{code, first_few, shorten};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 const MAKE_ONE: &str =
     "Run `terraform plan -out=tfplan`, then `terraform show -json tfplan | tfverdict`.";
@@ -23,60 +22,6 @@ const PLAN_STARTS: [&str; 8] = [
     "configuration\":{\"provider_config",
     "configuration\":{\"root_module",
 ];
-
-/// A JSON object that is not a usable plan.
-#[derive(Deserialize)]
-pub struct Other {
-    resource_changes: Option<IgnoredAny>,
-    planned_values: Option<IgnoredAny>,
-    format_version: Option<IgnoredAny>,
-    lineage: Option<IgnoredAny>,
-    provider_schemas: Option<IgnoredAny>,
-    valid: Option<IgnoredAny>,
-    /// Only the events of `plan -json` have one; Terraform's JSON logs do not.
-    #[serde(rename = "type")]
-    event: Option<IgnoredAny>,
-    #[serde(rename = "@level")]
-    level: Option<IgnoredAny>,
-    diagnostic: Option<Value>,
-    diagnostics: Option<Value>,
-}
-
-impl Other {
-    pub fn claims_to_be_a_plan(&self) -> bool {
-        self.resource_changes.is_some() || self.planned_values.is_some()
-    }
-
-    fn errors(&self) -> impl Iterator<Item = &Value> {
-        let diagnostics = self
-            .diagnostic
-            .iter()
-            .chain(self.diagnostics.iter().flat_map(Value::items));
-        diagnostics.filter(|diagnostic| diagnostic.get("severity").as_str() == Some("error"))
-    }
-
-    fn what_it_is(&self) -> Option<&'static str> {
-        Some(match self {
-            Self {
-                lineage: Some(_), ..
-            } => "It is a raw state file, not a plan.",
-            Self {
-                provider_schemas: Some(_),
-                ..
-            } => "It is the output of `terraform providers schema -json`, not a plan.",
-            Self {
-                valid: Some(_),
-                format_version: Some(_),
-                ..
-            } => "It is the output of `terraform validate -json`, not a plan.",
-            Self {
-                format_version: Some(_),
-                ..
-            } => "It is state, which `terraform show -json` prints when it is given no plan file.",
-            _ => return None,
-        })
-    }
-}
 
 pub fn by_first_bytes(text: &str) -> Option<Refusal> {
     Some(Refusal::new(if text.trim_ascii_start().is_empty() {
@@ -274,10 +219,7 @@ pub fn diagnose(
     let is_json = text.trim_ascii_start().starts_with(['{', '[']);
     if let Some(refusal) = in_place_of_a_plan(others) {
         refusal
-    } else if others
-        .iter()
-        .any(|other| other.event.is_some() && other.level.is_some())
-    {
+    } else if others.iter().any(Other::is_event) {
         Refusal::new(format!(
             "It is the event stream of `terraform plan -json` or `apply -json`, which has no values to judge. {MAKE_ONE}"
         ))

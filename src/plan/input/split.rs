@@ -1,6 +1,7 @@
 //! Finds the plans among log lines and other documents.
 
-use super::not_a_plan::{self, Other};
+use super::not_a_plan;
+use super::other::Other;
 use super::{InFolder, Refusal};
 use crate::plan::Plan;
 use crate::plan::scan::{self, first_value};
