@@ -239,6 +239,10 @@ impl PartialEq for Value {
             (Data::Number(a), Data::Number(b)) | (Data::Phrase(a), Data::Phrase(b)) => a == b,
             (Data::List(a), Data::List(b)) => a == b,
             (Data::Object(a), Data::Object(b)) => a == b,
+            // A written document with an unknown in it has no text.
+            (Data::Document(a), Data::Document(b)) if a.text.is_empty() || b.text.is_empty() => {
+                a.root == b.root
+            }
             _ => self
                 .as_str()
                 .is_some_and(|text| Some(text) == other.as_str()),

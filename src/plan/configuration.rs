@@ -41,6 +41,8 @@ pub struct Block<'a> {
     pub expressions: Lazy<'a>,
     #[serde(borrow)]
     pub for_each_expression: Lazy<'a>,
+    #[serde(borrow)]
+    pub count_expression: Lazy<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,6 +78,13 @@ fn sorted_calls<'de: 'a, 'a, D: Deserializer<'de>>(
 }
 
 impl<'a> Module<'a> {
+    pub fn block(&self, resource: &str) -> Option<&Block<'a>> {
+        self.resources
+            .binary_search_by(|block| (*block.address).cmp(resource))
+            .ok()
+            .map(|at| &self.resources[at])
+    }
+
     pub fn call(&self, name: &str) -> Option<&Call<'a>> {
         self.module_calls
             .binary_search_by(|call| call.0.as_str().cmp(name))
@@ -99,11 +108,8 @@ impl<'a> Configuration<'a> {
     }
 
     pub fn block(&self, address: &Address) -> Option<&Block<'a>> {
-        let blocks = &self.module(&address.module_names())?.resources;
-        blocks
-            .binary_search_by(|block| (*block.address).cmp(address.resource))
-            .ok()
-            .map(|at| &blocks[at])
+        self.module(&address.module_names())?
+            .block(address.resource)
     }
 
     /// One version of the provider serves every module, so all their constraints hold.
@@ -119,6 +125,14 @@ impl<'a> Configuration<'a> {
             .filter(is_aws)
             .filter_map(|p| p.get("version_constraint").as_str());
         constraints.fold(Versions::ANY, Versions::constrained)
+    }
+
+    /// A plan does not say which of the two made it, but their registries differ.
+    pub fn is_opentofu(&self) -> bool {
+        let providers = self.provider_config.get().children();
+        providers
+            .filter_map(|provider| provider.get("full_name").as_str())
+            .any(|name| name.starts_with("registry.opentofu.org/"))
     }
 
     pub fn provider_key(&self, address: &Address) -> Option<&str> {

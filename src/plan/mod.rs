@@ -29,6 +29,8 @@ pub struct Plan<'a> {
     #[serde(borrow)]
     deferred_changes: Option<Vec<Deferred<'a>>>,
     #[serde(borrow)]
+    pub prior_state: Option<&'a RawValue>,
+    #[serde(borrow)]
     pub configuration: Option<Configuration<'a>>,
     #[serde(borrow)]
     variables: Option<parse::Lazy<'a>>,

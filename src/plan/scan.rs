@@ -77,6 +77,7 @@ fn members(mut text: &str) -> Option<(Plan<'_>, &str)> {
             "resource_drift" => member.resource_drift = take(&mut text)?,
             "planned_values" => member.planned_values = take(&mut text)?,
             "deferred_changes" => member.deferred_changes = take(&mut text)?,
+            "prior_state" => member.prior_state = take(&mut text)?,
             "configuration" => member.configuration = take(&mut text)?,
             "variables" => member.variables = take(&mut text)?,
             "complete" => member.complete = take(&mut text)?,
@@ -103,6 +104,7 @@ impl Plan<'_> {
             resource_drift,
             planned_values,
             deferred_changes,
+            prior_state,
             configuration,
             variables,
             errored,
@@ -113,6 +115,7 @@ impl Plan<'_> {
             && fill(&mut self.resource_drift, resource_drift)
             && fill(&mut self.planned_values, planned_values)
             && fill(&mut self.deferred_changes, deferred_changes)
+            && fill(&mut self.prior_state, prior_state)
             && fill(&mut self.configuration, configuration)
             && fill(&mut self.variables, variables)
             && fill(&mut self.errored, errored)

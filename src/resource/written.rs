@@ -1,10 +1,11 @@
-//! What the user wrote, where `after` no longer shows it. Each way of finding out is partial.
+//! What the user wrote, where `after` no longer shows it.
 
 use super::Resource;
 use crate::model::address::parts;
-use crate::model::value::{ABSENT, Value};
+use crate::model::value::{ABSENT, Data, UNKNOWN, Value};
 use crate::plan::configuration::{Block, constants, references};
 use crate::secrets::mark_telling;
+use crate::source::conflicts;
 
 impl Resource<'_> {
     fn block(&self) -> Option<&Block<'_>> {
@@ -13,6 +14,88 @@ impl Resource<'_> {
             .configuration
             .as_ref()?
             .block(&self.address)
+    }
+
+    /// One attribute or list of blocks: absent only if it is certainly not written, and unknown where that cannot be told.
+    /// Without source, a list of blocks has the static ones, beside which there may be `dynamic` ones.
+    pub fn written(&self, attribute: &str) -> Value {
+        let evaluated = self.in_source(attribute);
+        evaluated.unwrap_or_else(|| self.marked_like(attribute, self.in_plan(attribute)))
+    }
+
+    /// From the source, if that was found and agrees with the plan.
+    pub fn in_source(&self, attribute: &str) -> Option<Value> {
+        let written = self.context.source.written(&self.address, attribute)?;
+        if written.is_null() && written.origin.span.is_none() {
+            return Some(ABSENT.clone());
+        }
+        Some(self.marked_like(attribute, written.to_value()))
+    }
+
+    fn in_plan(&self, attribute: &str) -> Value {
+        let Some(block) = self.block() else {
+            return UNKNOWN.clone();
+        };
+        let (expression, planned) = (
+            block.expressions.member(attribute),
+            self.after.get(attribute),
+        );
+        if expression.is_object() {
+            return self
+                .passed(block, &expression, planned)
+                .unwrap_or_else(|| constants(&expression));
+        }
+        with_dynamic_blocks_unknown(constants(&expression), &expression, planned)
+    }
+
+    /// The document in one variable, or in one field of `each.value`. A plan does not say what is done to that,
+    /// so it is taken to be the attribute's value only if it is JSON that does not contradict the planned JSON.
+    fn passed(&self, block: &Block, expression: &Value, planned: &Value) -> Option<Value> {
+        let as_document = |mut value: Value| {
+            value.open_documents().ok()?;
+            let is_like_planned = value.document()?.is_list() == planned.document()?.is_list();
+            (is_like_planned && !conflicts(&value, planned)).then_some(value)
+        };
+        match references(expression).as_slice() {
+            [only] => as_document(self.part_of_variable(variable(only)?, &[])),
+            [field, "each.value"] => {
+                let (key, field) = (
+                    self.address.string_key()?,
+                    field.strip_prefix("each.value.")?,
+                );
+                let maps = references(block.for_each_expression.get())
+                    .into_iter()
+                    .filter_map(variable);
+                maps.map(|map| self.part_of_variable(map, &[&key, field]))
+                    .find_map(as_document)
+            }
+            _ => None,
+        }
+    }
+
+    /// Follows a variable out through calls that pass it on, to a constant or a root variable.
+    /// Failing that, the call to the resource's module may be in the source even if the module is not.
+    fn part_of_variable(&self, name: &str, keys: &[&str]) -> Value {
+        let part = |whole: &Value| keys.iter().fold(whole, |value, key| value.get(key)).clone();
+        let configuration = self.context.plan.configuration.as_ref();
+        let calls = configuration.map_or_default(|it| it.calls(&self.address.module_names()));
+        let mut outer_name = name;
+        for call in calls.iter().rev() {
+            let expression = call.expressions.get().get(outer_name);
+            if !expression.get("constant_value").is_absent() {
+                return part(expression.get("constant_value"));
+            }
+            match references(expression).as_slice() {
+                [only] if let Some(passed_on) = variable(only) => outer_name = passed_on,
+                _ => {
+                    let argument = self.context.source.argument(&self.address, name);
+                    let part = argument
+                        .and_then(|it| keys.iter().try_fold(it, |it, key| it.get(key).ok()));
+                    return part.map_or(ABSENT.clone(), |part| part.to_value());
+                }
+            }
+        }
+        part(self.context.variables.get(outer_name))
     }
 
     /// From the plan's `configuration`: absent if it is unset or a `dynamic` block, unknown where it is not constant.
@@ -25,82 +108,20 @@ impl Resource<'_> {
         )
     }
 
-    /// From the `.tf` file, if that was found.
-    pub fn in_source(&self, attribute: &str) -> Option<Value> {
-        Some(self.marked_like(attribute, self.declared()?.value(attribute)))
-    }
-
     /// The argument `name` of the call to the resource's module, which is taken to feed `attribute`.
     pub fn argument(&self, name: &str, attribute: &str) -> Value {
-        self.marked_like(attribute, self.part_of_argument(name, |argument| argument))
+        self.marked_like(attribute, self.part_of_variable(name, &[]))
     }
 
-    /// The JSON that was written for an attribute: a constant, a literal `jsonencode`, or either of them in a module call.
+    /// The JSON that was written for an attribute.
     pub fn written_document(&self, attribute: &str) -> Option<Value> {
-        let is_document = |value: &Value| value.document().is_some();
-        let configured = Some(self.configured(attribute)).filter(is_document);
-        configured
-            .or_else(|| self.in_source(attribute).filter(is_document))
-            .or_else(|| self.passed(attribute).filter(is_document))
-    }
-
-    /// The value of an attribute that is set to one variable, or to one field of `each.value`.
-    fn passed(&self, attribute: &str) -> Option<Value> {
-        let block = self.block()?;
-        let expression = block.expressions.member(attribute);
-        let listed = references(&expression);
-        let value = match listed.as_slice() {
-            [only] => self.part_of_argument(variable(only)?, |argument| argument),
-            [field, "each.value"] => {
-                let (field, key) = (
-                    field.strip_prefix("each.value.")?,
-                    self.address.string_key()?,
-                );
-                let maps = references(block.for_each_expression.get())
-                    .into_iter()
-                    .filter_map(variable);
-                maps.map(|map| self.part_of_argument(map, |map| map.get(&key).get(field)))
-                    .find(|value| value.as_str().is_some())?
-            }
-            _ => return None,
-        };
-        Some(self.marked_like(attribute, value))
-    }
-
-    /// Follows a variable out through calls that pass it on, to a constant, a root variable or a literal in the source.
-    fn part_of_argument(&self, name: &str, part: impl Fn(&Value) -> &Value) -> Value {
-        let calls = self
-            .context
-            .plan
-            .configuration
-            .as_ref()
-            .map(|c| c.calls(&self.address.module_names()))
-            .unwrap_or_default();
-        let mut outer_name = name;
-        for call in calls.iter().rev() {
-            let expression = call.expressions.get().get(outer_name);
-            if !expression.get("constant_value").is_absent() {
-                return part(expression.get("constant_value")).clone();
-            }
-            match references(expression).as_slice() {
-                [only] if let Some(passed_on) = variable(only) => outer_name = passed_on,
-                _ => {
-                    return self
-                        .context
-                        .source
-                        .with_arguments(&self.address, |arguments| {
-                            part(arguments.get(name)).clone()
-                        });
-                }
-            }
-        }
-        part(self.context.variables.get(outer_name)).clone()
+        Some(self.written(attribute)).filter(|value| value.document().is_some())
     }
 
     /// What was written for an attribute is as secret as the attribute.
     pub(super) fn marked_like(&self, attribute: &str, mut written: Value) -> Value {
         if written.open_documents().is_err() {
-            return ABSENT.clone();
+            return UNKNOWN.clone();
         }
         let planned = self.after.get(attribute);
         if planned.secret || (planned.document().is_none() && planned.holds_secret()) {
@@ -109,6 +130,33 @@ impl Resource<'_> {
         mark_telling(&mut written, self.context.names);
         written
     }
+}
+
+/// A plan's `configuration` leaves `dynamic` blocks out, so wherever blocks could be and none shows, they are unknown.
+fn with_dynamic_blocks_unknown(mut written: Value, expression: &Value, planned: &Value) -> Value {
+    let may_be_blocks = |planned: &Value| {
+        planned.is_unknown() || (planned.is_list() && planned.items().iter().all(Value::is_object))
+    };
+    match &mut written.data {
+        Data::Absent if may_be_blocks(planned) => return UNKNOWN.clone(),
+        Data::List(blocks) if expression.is_list() => {
+            let schema = planned.items().first().map_or(&[][..], Value::entries);
+            for (block, expressions) in blocks.iter_mut().zip(expression.items()) {
+                let mut entries = block.entries().to_vec();
+                for (name, planned) in schema.iter().filter(|entry| may_be_blocks(&entry.1)) {
+                    let inner = block.get(name).clone();
+                    entries.retain(|entry| entry.0 != name);
+                    entries.push((
+                        name.clone(),
+                        with_dynamic_blocks_unknown(inner, expressions.get(name), planned),
+                    ));
+                }
+                *block = Value::object(entries);
+            }
+        }
+        _ => {}
+    }
+    written
 }
 
 /// The name in a reference to a whole variable.

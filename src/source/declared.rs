@@ -1,100 +1,75 @@
-//! What a resource's block in a `.tf` file says.
+//! What a resource's block says, without evaluating it.
 
-use super::folder::Declaration;
-use super::literal::{Literals, block_name};
-use super::{Location, Module};
-use crate::model::value::Value;
-use crate::plan::configuration::Block;
-use hcl_edit::expr::Expression;
-use hcl_edit::structure::Body;
+use super::Location;
+use super::syntax::{Access, Block, Expr, Kind};
 use std::sync::Arc;
 
-const META_ARGUMENTS: &[&str] = &["count", "for_each", "provider", "depends_on"];
-
+/// A resource's block, which agrees with the plan's `configuration`.
 pub struct Declared {
-    pub(super) module: Arc<Module>,
-    pub(super) declaration: Arc<Declaration>,
+    pub(super) block: Arc<Block>,
 }
 
 impl Declared {
-    fn body(&self) -> &Body {
-        &self.declaration.block.body
+    fn lifecycle(&self, name: &str) -> Option<&Expr> {
+        self.block
+            .body
+            .blocks_for("lifecycle")
+            .find_map(|block| block.body.value(name))
     }
 
-    /// False where the block plainly is not the one that was planned.
-    pub(super) fn agrees_with(&self, planned: &Block) -> bool {
-        let expressions = planned.expressions.get();
-        let mut arguments = self
-            .body()
-            .attributes()
-            .filter(|attribute| !META_ARGUMENTS.contains(&attribute.key.as_str()));
-        let is_written = |name: &str| {
-            self.body().has_attribute(name)
-                || self.body().blocks().any(|block| block_name(block) == name)
+    /// Whether `ignore_changes` has the attribute, or a part of it.
+    pub fn ignores(&self, attribute: &str) -> bool {
+        let starts_with = |expr: &Expr, name: &str| {
+            expr.unquoted(|expr| matches!(&expr.kind, Kind::Reference(first, _) if first == name))
         };
-        expressions
-            .entries()
-            .iter()
-            .all(|entry| is_written(&entry.0))
-            && arguments.all(|attribute| {
-                let expression = expressions.get(attribute.key.as_str());
-                let (written, constant) = (
-                    attribute.value.as_str(),
-                    expression.get("constant_value").as_str(),
-                );
-                !expression.is_absent() && (written.is_none() || written == constant)
+        self.lifecycle("ignore_changes")
+            .is_some_and(|ignored| match &ignored.kind {
+                Kind::Tuple(items) => items.iter().any(|item| starts_with(item, attribute)),
+                _ => starts_with(ignored, "all"),
             })
     }
 
-    pub fn value(&self, name: &str) -> Value {
-        Literals::new(&self.module.variables).member(self.body(), name)
-    }
-
-    pub fn ignores(&self, name: &str) -> bool {
-        let names_it = |item: &Expression| {
-            let first = item
-                .as_traversal()
-                .map_or(item, |traversal| &traversal.expr);
-            first
-                .as_variable()
-                .map(|variable| variable.as_str())
-                .or(first.as_str())
-                == Some(name)
+    /// The references in `replace_triggered_by`, as a plan's `configuration` would list them: `terraform_data.a["x"].output`.
+    /// They are relative to the block's module. One with a computed key, such as `[each.key]`, ends before that key.
+    pub fn replace_triggered_by(&self) -> Vec<String> {
+        let step = |step: &Access| match step {
+            Access::Attribute(name) => Some(format!(".{name}")),
+            Access::Index(key) => {
+                let key = super::written::json::encode(key.as_constant()?).ok()?;
+                Some(format!("[{}]", key.as_str()?))
+            }
+            Access::Splat(_) => None,
         };
-        let mut ignored = self
-            .body()
-            .get_blocks("lifecycle")
-            .filter_map(|block| block.body.get_attribute("ignore_changes"));
-        ignored.any(|ignored| match &ignored.value {
-            Expression::Array(items) => items.iter().any(names_it),
-            other => other.as_variable().is_some_and(|all| all.as_str() == "all"),
-        })
+        let text = |expr: &Expr| match &expr.kind {
+            Kind::Reference(root, steps) => {
+                Some(root.to_string() + &steps.iter().map_while(step).collect::<String>())
+            }
+            _ => None,
+        };
+        match self.lifecycle("replace_triggered_by").map(|it| &it.kind) {
+            Some(Kind::Tuple(items)) => items.iter().filter_map(|it| it.unquoted(text)).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The line of the innermost attribute or block on `path` that can be told from its siblings.
-    pub(super) fn locate(&self, path: &[&str]) -> Location {
-        let declaration = &self.declaration;
-        let (mut body, mut line) = (self.body(), declaration.line_of(&declaration.block));
+    pub(super) fn locate(&self, path: &[&str]) -> Option<Location> {
+        let (mut body, mut key) = (&self.block.body, &self.block.key);
         for name in path {
-            if let Some(attribute) = body.get_attribute(name) {
-                line = declaration.line_of(attribute);
-            }
-            let mut blocks = body.blocks().filter(|block| block_name(block) == *name);
+            key = body.attribute(name).map_or(key, |attribute| &attribute.key);
+            let mut blocks = body.blocks_for(name);
             let Some(block) = blocks.next() else { break };
-            line = declaration.line_of(block);
+            key = &block.key;
             if blocks.next().is_some() {
                 break;
             }
             body = &block
                 .body
-                .get_blocks("content")
+                .blocks_for("content")
                 .next()
                 .unwrap_or(block)
                 .body;
         }
-        Location {
-            file: declaration.file.clone(),
-            line,
-        }
+        Some(key.span.as_ref()?.location())
     }
 }

@@ -1,38 +1,11 @@
-//! What `terraform init` leaves beside the configuration: the lock file and the module manifest.
+//! What `terraform init` leaves beside the configuration: the lock file, the module manifest and the workspace.
 
-use super::{Warnings, folder};
-use crate::plan::input::read_small;
+use super::Source;
+use super::files::Opened;
 use foldhash::HashMap;
+use itertools::Itertools;
 use serde::Deserialize;
-use std::path::{Path, PathBuf};
-
-fn read_if_there(path: &Path, warnings: &Warnings) -> Option<String> {
-    path.exists()
-        .then(|| {
-            read_small(path)
-                .map_err(|error| warnings.skipped(path, error))
-                .ok()
-        })
-        .flatten()
-}
-
-/// `None` also where two registries lock different versions.
-pub fn locked_aws_version(root: &Path, warnings: &Warnings) -> Option<String> {
-    let path = root.join(".terraform.lock.hcl");
-    let body = folder::parse(&path, &read_if_there(&path, warnings)?, warnings);
-    let providers = body.get_blocks("provider").filter(|block| {
-        block
-            .labels
-            .iter()
-            .any(|label| label.ends_with("/hashicorp/aws"))
-    });
-    let mut versions =
-        providers.filter_map(|block| block.body.get_attribute("version")?.value.as_str());
-    let first = versions.next()?;
-    versions
-        .all(|other| other == first)
-        .then(|| first.to_owned())
-}
+use std::sync::Arc;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -40,26 +13,67 @@ struct Manifest {
     modules: Vec<Installed>,
 }
 
+/// A module as the manifest lists it.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Installed {
+pub struct Installed {
     key: String,
-    dir: PathBuf,
+    /// From the root module's folder.
+    pub dir: String,
 }
 
-/// Each module's folder, by its dotted call names.
-pub fn installed_modules(root: &Path, warnings: &Warnings) -> HashMap<String, PathBuf> {
-    let path = root.join(".terraform/modules/modules.json");
-    let parse = |text: String| {
-        serde_json::from_str::<Manifest>(&text)
-            .map_err(|_| warnings.skipped(&path, "it is not a module manifest"))
-            .ok()
-    };
-    let modules = read_if_there(&path, warnings)
-        .and_then(parse)
-        .into_iter()
-        .flat_map(|manifest| manifest.modules);
-    modules
-        .map(|module| (module.key, root.join(module.dir)))
-        .collect()
+impl Source<'_> {
+    fn left_by_init(&self, name: &str) -> Option<Arc<Opened>> {
+        let path = self.root.join(name);
+        path.exists().then_some(())?;
+        self.folders.open_if_there(&path, self.bounds()?)
+    }
+
+    /// `None` also where two registries lock different versions.
+    pub(super) fn locked_aws_version(&self) -> Option<String> {
+        let lock_file = self.left_by_init(".terraform.lock.hcl")?;
+        let providers = lock_file
+            .body(&self.folders.warnings)?
+            .blocks_for("provider");
+        let aws = providers.filter(|it| it.labels.iter().any(|it| it.ends_with("/hashicorp/aws")));
+        let mut versions = aws.filter_map(|block| block.body.value("version")?.as_str());
+        versions.all_equal_value().ok().map(str::to_owned)
+    }
+
+    /// The modules by their dotted call names.
+    pub(super) fn installed(&self) -> &HashMap<String, Installed> {
+        self.installed.get_or_init(|| {
+            let Some(file) = self.left_by_init(".terraform/modules/modules.json") else {
+                return HashMap::default();
+            };
+            let skipped = |_| {
+                self.folders
+                    .warnings
+                    .skipped(&file.file.path, "it is not a module manifest")
+            };
+            let manifest = serde_json::from_str::<Manifest>(file.content()).map_err(skipped);
+            let modules = manifest.into_iter().flat_map(|manifest| manifest.modules);
+            modules.map(|module| (module.key.clone(), module)).collect()
+        })
+    }
+
+    /// A plan does not say which workspace it is for.
+    pub(super) fn workspace(&self) -> &str {
+        self.workspace.get_or_init(|| {
+            let is_given = |name: &String| !name.is_empty();
+            let selected = || {
+                Some(
+                    self.left_by_init(".terraform/environment")?
+                        .content()
+                        .trim()
+                        .to_owned(),
+                )
+            };
+            let named = std::env::var("TF_WORKSPACE").ok().filter(is_given);
+            named
+                .or_else(selected)
+                .filter(is_given)
+                .unwrap_or_else(|| "default".to_owned())
+        })
+    }
 }

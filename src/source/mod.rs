@@ -1,109 +1,90 @@
-//! The `.tf` files and the lock file, for what a plan lacks. Nothing here is needed, so nothing here fails a run.
+//! The configuration's files, for what a plan lacks. Nothing here is needed, so nothing here fails a run.
+//! `docs/source.md` says what is read and evaluated.
 
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "`--fix` is to use the origins, the edits and the survey"
+)]
+
+mod agreement;
+mod cache;
+mod conflict;
 mod declared;
+mod eval;
+mod files;
 mod folder;
 mod init;
-mod literal;
+mod module;
+mod paths;
+mod planned;
+mod resources;
+mod survey;
+mod syntax;
+mod tfvars;
+pub mod written;
 
+pub use conflict::conflicts;
 pub use declared::Declared;
+pub use files::Folders;
+pub use survey::{Effect, Reading};
 
+use crate::limits::{PLAN_STEPS, RESOURCE_STEPS};
 use crate::model::address::Address;
-use crate::model::value::{ABSENT, Value};
+use crate::model::value::Str;
 use crate::plan::Plan;
-use folder::Folder;
+use cache::Cache;
 use foldhash::HashMap;
-use literal::Literals;
-use std::collections::BTreeSet;
-use std::fmt::Display;
-use std::hash::Hash;
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use module::{Instance, Module};
+use paths::Bounds;
+use planned::Planned;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
+use written::{File, Outcome, Text, UNAVAILABLE, Written};
 
+/// A line of a file.
 #[derive(Clone)]
 pub struct Location {
     pub file: PathBuf,
     pub line: usize,
 }
 
-#[derive(Default)]
-pub struct Warnings(Mutex<BTreeSet<String>>);
-
-impl Warnings {
-    fn skipped(&self, path: &Path, cause: impl Display) {
-        let warning = format!(
-            "{} was skipped: {cause}. Verdicts stand, but some flags and line numbers may be missing.",
-            crate::prose::code(path.display())
-        );
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(warning);
-    }
+/// Whose a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// In the root module's folder, or below it.
+    Own,
+    /// Elsewhere in the repository or in a local module, where other root modules may read it too.
+    Shared,
+    /// In `.terraform/`, a cache or a remote module. An edit there would be lost.
+    Fetched,
 }
 
-/// Computes each key's value once, without holding the lock meanwhile.
-struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        cell.get_or_init(compute).clone()
-    }
-}
-
-/// The folders that a run has read, shared by its plans.
-#[derive(Default)]
-pub struct Folders {
-    read: Cache<PathBuf, Arc<Folder>>,
-    warnings: Warnings,
-}
-
-impl Folders {
-    fn get(&self, path: &Path) -> Arc<Folder> {
-        self.read.get(path.to_owned(), || {
-            Arc::new(Folder::read(path, &self.warnings))
-        })
-    }
-
-    /// For the end of a run, where freeing every parsed file would only cost time.
-    pub fn into_warnings(self) -> BTreeSet<String> {
-        std::mem::forget(self.read);
-        self.warnings
-            .0
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// A module as one chain of calls reaches it.
-struct Module {
-    folder: Arc<Folder>,
-    variables: Value,
-    /// The outermost call whose source is not local: the nearest line that the user can edit.
-    remote_call: Option<Location>,
-}
-
-/// The source of one plan.
+/// The source of one plan. Nothing is read until it is asked for, and any thread may ask.
 pub struct Source<'a> {
     root: &'a Path,
     plan: &'a Plan<'a>,
     folders: &'a Folders,
-    root_module: OnceLock<Option<Arc<Module>>>,
+    is_edited: bool,
+    steps_left: AtomicUsize,
+    absolute_root: OnceLock<Option<PathBuf>>,
+    bounds: OnceLock<Option<Bounds>>,
+    is_opentofu: OnceLock<bool>,
+    root_instance: OnceLock<Option<Arc<Instance>>>,
+    /// By dotted call names.
     modules: Cache<String, Option<Arc<Module>>>,
-    installed: OnceLock<HashMap<String, PathBuf>>,
+    /// By [`Instance::prefix`].
+    instances: Cache<String, Arc<Instance>>,
+    /// Whether each resource instance's values agree with the plan.
+    agreed: Cache<String, bool>,
+    /// What a function made of the text at an address in memory.
+    decoded: Cache<(&'static str, usize), (Arc<Text>, Written)>,
+    planned: Planned,
+    given: OnceLock<HashMap<Str, tfvars::Given>>,
+    installed: OnceLock<HashMap<String, init::Installed>>,
     locked: OnceLock<Option<String>>,
+    workspace: OnceLock<String>,
 }
 
 impl<'a> Source<'a> {
@@ -112,138 +93,90 @@ impl<'a> Source<'a> {
             root,
             plan,
             folders,
-            root_module: OnceLock::new(),
+            is_edited: false,
+            steps_left: (PLAN_STEPS + RESOURCE_STEPS * plan.changes().count()).into(),
+            absolute_root: OnceLock::new(),
+            bounds: OnceLock::new(),
+            is_opentofu: OnceLock::new(),
+            root_instance: OnceLock::new(),
             modules: Cache::default(),
+            instances: Cache::default(),
+            agreed: Cache::default(),
+            decoded: Cache::default(),
+            planned: Planned::default(),
+            given: OnceLock::new(),
             installed: OnceLock::new(),
             locked: OnceLock::new(),
+            workspace: OnceLock::new(),
         }
     }
 
+    /// The same configuration as `folders` has it: see [`Folders::with_edits`]. It is not checked against the plan,
+    /// and a root variable is read from the place that had the plan's value. To see what edits change, compare its
+    /// [`Self::readings`] with those of another that is made this way from the unedited folders.
+    pub fn edited<'b>(&self, folders: &'b Folders) -> Source<'b>
+    where
+        'a: 'b,
+    {
+        Source {
+            is_edited: true,
+            given: self.given().clone().into(),
+            ..Source::new(self.root, self.plan, folders)
+        }
+    }
+
+    /// A resource's block, unless the plan's `configuration` shows another.
     pub fn declared(&self, address: &Address) -> Option<Declared> {
-        let module = self.module(&address.module_names())?;
-        let planned = self.plan.configuration.as_ref()?.block(address)?;
-        let declaration = module
-            .folder
-            .find(address.resource, &self.folders.warnings)?;
-        Some(Declared {
-            module,
-            declaration,
-        })
-        .filter(|declared| declared.agrees_with(planned))
+        let modules = self.modules_to(address);
+        let block = self.block(modules.get(address.modules.len())?, address.resource)?;
+        Some(Declared { block })
     }
 
+    /// A line in the resource's own block or, in a remote module, the call to that.
     pub fn locate(&self, address: &Address, path: &[&str]) -> Option<Location> {
-        let names = address.module_names();
-        let remote_call = (1..=names.len())
-            .map_while(|depth| self.module(&names[..depth]))
-            .find_map(|module| module.remote_call.clone());
-        remote_call.or_else(|| Some(self.declared(address)?.locate(path)))
-    }
-
-    /// Reads the literal arguments of the call to a resource's module.
-    pub fn with_arguments<R>(&self, address: &Address, read: impl FnOnce(&Value) -> R) -> R {
-        let module = self.module(&address.module_names());
-        read(module.as_ref().map_or(&ABSENT, |module| &module.variables))
+        let remote_call = self.modules_to(address).last()?.remote_call.clone();
+        remote_call.or_else(|| self.declared(address)?.locate(path))
     }
 
     /// The lock file's version, unless the `.tf` files beside it belong to another configuration.
     pub fn locked_version(&self, address: &Address) -> Option<&str> {
         let version = self
             .locked
-            .get_or_init(|| init::locked_aws_version(self.root, &self.folders.warnings))
+            .get_or_init(|| self.locked_aws_version())
             .as_deref()?;
-        let folder = self.folders.get(self.root);
         let outermost = address.modules.first().map_or_else(
             || address.resource.to_owned(),
             |call| format!("module.{}", call.name),
         );
-        (!folder.declares_only_others(&outermost)).then_some(version)
+        let is_others = |root: &Arc<Instance>| root.module.folder.declares_only_others(&outermost);
+        (!self.root_instance().is_some_and(is_others)).then_some(version)
     }
 
-    fn module(&self, names: &[&str]) -> Option<Arc<Module>> {
-        let root = self
-            .root_module
-            .get_or_init(|| self.load(&[]).map(Arc::new))
-            .as_ref()?;
-        if names.is_empty() {
-            Some(root.clone())
+    pub fn standing(&self, file: &File) -> Standing {
+        let root = self.absolute_root().unwrap_or(Path::new(""));
+        if paths::is_in_cache(&file.real_path) {
+            Standing::Fetched
+        } else if file.real_path.starts_with(root) {
+            Standing::Own
         } else {
-            self.modules
-                .get(names.join("."), || self.load(names).map(Arc::new))
+            Standing::Shared
         }
     }
 
-    fn load(&self, names: &[&str]) -> Option<Module> {
-        let Some((name, outer)) = names.split_last() else {
-            let folder = self.folders.get(self.root);
-            return (!folder.is_empty()).then(|| Module {
-                folder,
-                variables: self.plan.variables(),
-                remote_call: None,
-            });
-        };
-        let planned = self
-            .plan
-            .configuration
-            .as_ref()?
-            .module(outer)?
-            .call(name)?;
-        let (caller, warnings) = (self.module(outer)?, &self.folders.warnings);
-        let call = caller.folder.find(&format!("module.{name}"), warnings)?;
-        let source = call.block.body.get_attribute("source")?.value.as_str()?;
-        let mut remote_call = caller.remote_call.clone();
-        let path = if planned.is_local() {
-            Some(resolve(&caller.folder.path, source))
-        } else {
-            remote_call.get_or_insert_with(|| Location {
-                file: call.file.clone(),
-                line: call.line_of(&call.block),
-            });
-            self.installed
-                .get_or_init(|| init::installed_modules(self.root, warnings))
-                .get(&names.join("."))
-                .cloned()
-        };
-        let is_caller = |depth: usize| {
-            let caller = self.module(&names[..depth]).zip(path.as_ref());
-            caller.is_some_and(|(caller, path)| {
-                same_file::is_same_file(caller.folder.path.join("."), path.join("."))
-                    .unwrap_or(false)
-            })
-        };
-        if (0..names.len()).any(is_caller) {
-            warnings.skipped(
-                &call.file,
-                format_args!(
-                    "{} includes itself",
-                    crate::prose::code(format_args!("module.{name}"))
-                ),
-            );
-            return None;
-        }
-        if planned.is_local() && source != planned.source {
-            return None;
-        }
-        let variables = Literals::new(&caller.variables).body(&call.block.body);
-        Some(Module {
-            folder: path.map(|path| self.folders.get(&path)).unwrap_or_default(),
-            variables,
-            remote_call,
-        })
+    fn absolute_root(&self) -> Outcome<&Path> {
+        let real = self
+            .absolute_root
+            .get_or_init(|| paths::real_path(self.root).ok());
+        real.as_deref().ok_or(UNAVAILABLE)
     }
-}
 
-/// Joins a module's source to its caller's folder by their text alone, as Terraform does.
-fn resolve(base: &Path, source: &str) -> PathBuf {
-    let mut path = base.to_owned();
-    for part in source.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if matches!(path.components().next_back(), Some(Component::Normal(_))) => {
-                path.pop();
-            }
-            _ => path.push(part),
-        }
+    fn bounds(&self) -> Option<&Bounds> {
+        let around = || self.absolute_root().ok().map(Bounds::around);
+        self.bounds.get_or_init(around).as_ref()
     }
-    path
+
+    /// A path in the configuration, which is relative to the root module.
+    fn resolve(&self, path: &str) -> PathBuf {
+        paths::resolved(self.root, Path::new(path))
+    }
 }

@@ -119,7 +119,7 @@ fn an_installed_module_is_found_through_the_manifest() {
         ),
         &["no-op"],
     )]);
-    let block = json!({"address": "aws_batch_job_definition.it", "expressions": {"container_properties": {}}});
+    let block = json!({"address": "aws_batch_job_definition.it", "expressions": {"container_properties": {"references": ["var.image"]}}});
     plan["configuration"] = json!({"root_module": {"module_calls": {"m": {"source": "acme/job/aws", "module": {"resources": [block]}}}}});
     let workspace = Workspace::new();
     workspace.write("plan.json", plan.to_string()).write(

@@ -1,0 +1,174 @@
+//! Evaluates a whole configuration, so that two versions of it can be compared.
+
+use super::Source;
+use super::eval::{Evaluator, Scope};
+use super::module::{Instance, Key};
+use super::syntax::Block;
+use super::written::{Why, Written};
+use crate::model::address::Address;
+use crate::model::value::Str;
+use std::sync::Arc;
+
+/// Blocks and arguments that hold addresses and settings, and no values.
+const UNEVALUATED_BLOCKS: &[&str] = &["terraform", "moved", "removed"];
+const UNEVALUATED_ARGUMENTS: &[&str] = &["depends_on", "provider", "providers"];
+
+/// One thing that a configuration evaluates.
+pub struct Reading {
+    /// An instance's address as in a plan, or else a name such as `module.a.local.b`, `output.c`, `var.d` or
+    /// `provider#7`. The key `[*]` stands for instances that cannot be told. For a file that cannot be read, its path.
+    pub reader: String,
+    /// Empty for a variable's value, and for what cannot be read.
+    pub attribute: Str,
+    pub effect: Effect,
+    pub value: Written,
+}
+
+/// What a change to a [`Reading`] would mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Terraform acts on it: an attribute, a `count`, a condition, a root output, or an argument of an unread module.
+    Acts,
+    /// It only feeds other readings: a local, a variable, a module's argument or output.
+    PassesOn,
+    /// A file or a block that cannot be read, and so may read anything.
+    Unread,
+}
+
+impl Source<'_> {
+    /// Every attribute and list of blocks of every instance of every block, in an order that an edit to a value keeps.
+    pub fn readings(&self) -> Vec<Reading> {
+        let mut survey = Survey {
+            source: self,
+            readings: Vec::new(),
+            pending: Vec::from_iter(self.root_instance().cloned()),
+        };
+        while let Some(instance) = survey.pending.pop() {
+            for (name, block) in instance.module.folder.all(&self.folders.warnings) {
+                match block {
+                    Some(block) => survey.block(&instance, &name, &block),
+                    None => survey.unread(name),
+                }
+            }
+        }
+        survey.readings
+    }
+}
+
+struct Survey<'s, 'a> {
+    source: &'s Source<'a>,
+    readings: Vec<Reading>,
+    pending: Vec<Arc<Instance>>,
+}
+
+impl Survey<'_, '_> {
+    fn add(&mut self, reader: &str, attribute: &str, effect: Effect, value: Written) {
+        self.readings.push(Reading {
+            reader: reader.to_owned(),
+            attribute: attribute.into(),
+            effect,
+            value,
+        });
+    }
+
+    fn unread(&mut self, name: String) {
+        self.add(
+            &name,
+            "",
+            Effect::Unread,
+            Written::unknown(Why::Unavailable),
+        );
+    }
+
+    fn block(&mut self, instance: &Arc<Instance>, name: &str, block: &Block) {
+        let (reader, mut evaluator) = (
+            format!("{}{name}", instance.prefix),
+            Evaluator::new(self.source),
+        );
+        match block.name.as_str() {
+            kind if UNEVALUATED_BLOCKS.contains(&kind) => {}
+            "local" => {
+                let value = evaluator.declared_value(instance, name.to_owned());
+                self.add(&reader, &block.labels[0], Effect::PassesOn, value);
+            }
+            "variable" => {
+                let value = evaluator.variable(instance, &block.labels[0]);
+                self.add(&reader, "", Effect::PassesOn, value);
+                self.attributes(&reader, block, Scope::of(instance), |it| {
+                    (it == "validation").then_some(Effect::Acts)
+                });
+            }
+            _ => {
+                let is_repeater = |name: &str| matches!(name, "count" | "for_each");
+                let keys = evaluator.instance_keys(instance, block);
+                // The values of `for_each` matter only where `each.value` is read.
+                let listed = keys.iter().map(|key| key.to_string().into()).collect();
+                self.add(
+                    &reader,
+                    "instances",
+                    Effect::Acts,
+                    Written::settled(Written::tuple(listed)),
+                );
+                let effect = if keys == [Key::Untold] {
+                    Effect::Acts
+                } else {
+                    Effect::PassesOn
+                };
+                self.attributes(&reader, block, Scope::of(instance), |it| {
+                    is_repeater(it).then_some(effect)
+                });
+                for key in keys {
+                    self.instance(instance, &format!("{reader}{key}"), block, &key);
+                }
+            }
+        }
+    }
+
+    fn instance(&mut self, instance: &Arc<Instance>, reader: &str, block: &Block, key: &Key) {
+        let mut evaluator = Evaluator::new(self.source);
+        let Some(repetition) = evaluator.repetition(instance, block, key) else {
+            return self.unread(reader.to_owned());
+        };
+        let child =
+            (block.name == "module").then(|| evaluator.child(instance, &block.labels[0], key));
+        let child = child
+            .flatten()
+            .filter(|child| !child.module.folder.is_empty());
+        let effect = |name: &str| match name {
+            "count" | "for_each" => None,
+            _ if UNEVALUATED_ARGUMENTS.contains(&name) => None,
+            "value" if block.name == "output" && instance.caller.is_some() => {
+                Some(Effect::PassesOn)
+            }
+            _ if child.is_some() && !matches!(name, "source" | "version") => Some(Effect::PassesOn),
+            _ => Some(Effect::Acts),
+        };
+        Scope::of(instance).with(repetition.binding(), |scope| {
+            self.attributes(reader, block, scope, effect)
+        });
+        self.pending.extend(child);
+    }
+
+    fn attributes(
+        &mut self,
+        reader: &str,
+        block: &Block,
+        scope: Scope,
+        effect: impl Fn(&str) -> Option<Effect>,
+    ) {
+        let shape = self.source.shape(&Address::parse(reader), &block.body);
+        for (name, effect) in block
+            .body
+            .names()
+            .filter_map(|name| Some((name, effect(name)?)))
+        {
+            let entry = Evaluator::new(self.source).written(&block.body, name, scope, &shape);
+            self.add(
+                reader,
+                name,
+                effect,
+                entry.map_or_else(Written::null, |it| it.value),
+            );
+        }
+    }
+}
