@@ -8,6 +8,7 @@ use crate::model::{Kind, Rule};
 use crate::rules::Knowledge;
 use crate::secrets::{Redacted, Secrets};
 use crate::source::Location;
+use itertools::Itertools;
 
 /// One verdict, or one resource's flags of one rule, in words.
 pub struct Finding {
@@ -24,7 +25,7 @@ pub struct Finding {
     /// The rules behind its causes, and whether they account for all of them.
     pub rules: Vec<&'static Rule>,
     pub is_explained: bool,
-    pub location: Option<Location>,
+    pub places: Places,
     /// The resource whose replacement causes this, and the first of that chain.
     pub follows: Option<Follows>,
     /// The address at which the destroyed object is, or may be, created again.
@@ -33,6 +34,15 @@ pub struct Finding {
     /// Its resource type has rules of its own.
     pub has_rules: bool,
     pub pin: super::Pin,
+}
+
+/// Where a finding is in the source.
+#[derive(Default)]
+pub struct Places {
+    /// Where its value is written, or else the resource's block.
+    pub value: Option<Location>,
+    /// The resource's block, if the value is written outside it.
+    pub block: Option<Location>,
 }
 
 /// The addresses of the resource that a finding follows, and of the first in that chain.
@@ -101,7 +111,7 @@ impl Finding {
             fix: None,
             rules: Vec::new(),
             is_explained: false,
-            location: None,
+            places: Places::default(),
             follows: None,
             twin: None,
             stake: None,
@@ -110,11 +120,10 @@ impl Finding {
         }
     }
 
-    /// Such as `main.tf:12`. Empty without source.
+    /// Such as `main.tf:12`, or `emr.yaml:3, for main.tf:10`. Empty without source.
     pub fn place(&self) -> String {
-        self.location
-            .as_ref()
-            .map_or_default(|location| format!("{}:{}", location.file.display(), location.line))
+        let Places { value, block } = &self.places;
+        value.iter().chain(block).join(", for ")
     }
 
     pub fn note(&mut self, label: &'static str, text: impl Into<String>) {

@@ -91,7 +91,7 @@ fn finding(subject: &Subject, flags: &[&Flag], message: String) -> Finding {
     Finding {
         pin: fingerprint::of_flags(subject, flags),
         differences: places.iter().map(show).collect(),
-        location: subject.locate(&subject.address, Some(&places[0].path)),
+        places: subject.locate(&subject.address, Some(places[0])),
         fix: Some(fix),
         is_explained: true,
         rules,

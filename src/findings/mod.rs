@@ -12,16 +12,15 @@ mod renames;
 mod verdict;
 
 pub use caveats::incompleteness;
-pub use finding::{Finding, Fix, Role, Shown};
+pub use finding::{Finding, Fix, Places, Role, Shown};
 pub use fingerprint::{Fingerprint, Pin};
 pub use object::Object;
 
+use crate::compare::{Difference, Edit};
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
-use crate::model::path::Path;
 use crate::resource::Context;
 use crate::secrets::Secrets;
-use crate::source::Location;
 
 /// Below this many assessments, threads cost more than they save.
 const ENOUGH_FOR_THREADS: usize = 128;
@@ -83,9 +82,36 @@ impl Subject<'_> {
         &self.all[id].change.address
     }
 
-    fn locate(&self, address: &Address, path: Option<&Path>) -> Option<Location> {
-        let names: Vec<_> = path.into_iter().flat_map(Path::names).collect();
-        self.context.source.locate(address, &names)
+    /// Where the value of `difference` is written, and the resource's block if that is elsewhere.
+    fn locate(&self, address: &Address, difference: Option<&Difference>) -> Places {
+        let source = &self.context.source;
+        let Some(Difference { path, edit, .. }) = difference else {
+            return Places {
+                value: source.locate(address, &[]),
+                block: None,
+            };
+        };
+        let written = match edit {
+            Edit::Rename(_) => source.key_written_at(address, path),
+            _ => source.written_at(address, path),
+        };
+        let Some(written) = written else {
+            let names: Vec<_> = path.names().collect();
+            return Places {
+                value: source.locate(address, &names),
+                block: None,
+            };
+        };
+        let is_in_block = source
+            .declared(address)
+            .is_some_and(|block| block.holds(&written));
+        let block = source
+            .locate(address, &[])
+            .filter(|block| !is_in_block && *block != written);
+        Places {
+            value: Some(written),
+            block,
+        }
     }
 
     /// The outermost module around the resource whose source the user cannot edit.

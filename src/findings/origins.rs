@@ -38,6 +38,17 @@ pub fn word(subject: &Subject, origin: &Origin) -> String {
     }
 }
 
+/// A plan does not say what `replace_triggered_by` names, and the source does.
+pub fn triggers(subject: &Subject) -> Option<String> {
+    let triggers = subject
+        .context
+        .source
+        .declared(&subject.address)?
+        .replace_triggered_by();
+    let named = first_few(triggers.iter().map(code), 3);
+    (!triggers.is_empty()).then(|| format!("Its `replace_triggered_by` names {named}."))
+}
+
 fn deferred(deferral: &Deferral) -> String {
     let since = deferral.waiting.map_or_default(|waiting| {
         let awaited = first_few(waiting.depends_on.iter().map(code), 3);

@@ -34,13 +34,15 @@ pub fn word(subject: &Subject, verdict: &Verdict, detail: Detail) -> Finding {
         .causes()
         .find(|cause| cause.kind() == verdict.kind)
         .or(verdict.causes().next().filter(|_| verdict.reason.is_none()));
-    finding.location = subject.locate(
-        written_at.as_ref().unwrap_or(&subject.address),
-        first.map(|cause| &cause.path),
-    );
+    finding.places = subject.locate(written_at.as_ref().unwrap_or(&subject.address), first);
 
     for origin in &verdict.origins {
         finding.note("origin", origins::word(subject, origin));
+    }
+    if verdict.reason == Some(&reasons::TRIGGERED)
+        && let Some(triggers) = origins::triggers(subject)
+    {
+        finding.note("origin", triggers);
     }
     for advice in &verdict.advice {
         finding.note("note", advice);

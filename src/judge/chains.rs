@@ -2,7 +2,7 @@
 
 use super::assessment::{Follows, Role};
 use super::draft::Draft;
-use super::open::OpenValue;
+use super::open::{OpenValue, Spelling};
 use super::{ChangeId, Verdict, causes, reasons};
 use crate::compare::general::KNOWN_AFTER_APPLY;
 use crate::model::{Action, Kind};
@@ -109,7 +109,8 @@ impl<'a> Lineage<'a> {
             unexplained.swap_remove(named);
             leaders.push(leader);
         }
-        (value.feed.is_complete && unexplained.is_empty() && !leaders.is_empty()).then_some(leaders)
+        let is_plain = value.feed.is_complete && value.spelling == Spelling::Unseen;
+        (is_plain && unexplained.is_empty() && !leaders.is_empty()).then_some(leaders)
     }
 }
 

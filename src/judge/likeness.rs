@@ -2,7 +2,7 @@
 
 use super::causes::{self, Scope};
 use super::homes::Home;
-use super::open::{OpenValue, trail};
+use super::open::{OpenValue, trail, written};
 use super::{ChangeId, Court, Verdict, reasons, verdict};
 use crate::compare::Difference;
 use crate::compare::general::{COMPUTED, KNOWN_AFTER_APPLY, NO_LONGER_SET};
@@ -13,6 +13,7 @@ use crate::plan::ResourceChange;
 use crate::resource::Resource;
 use crate::rules::Knowledge;
 use crate::secrets::Known;
+use crate::source::written::{Why, Written};
 use foldhash::fast::FixedState;
 use std::hash::BuildHasher;
 
@@ -132,6 +133,15 @@ fn is_written_unknown(
     let seems_left_out = [Some(&COMPUTED), Some(&NO_LONGER_SET)].contains(&difference.rule);
     if !seems_left_out || !pair.after.get(difference.path.attribute()).holds_unknown() {
         return false;
+    }
+    let waits = |value: &Written| {
+        matches!(
+            value.why(),
+            Some(Why::Reference(_) | Why::ComputedFrom(_) | Why::Impure(_))
+        )
+    };
+    if written(pair, &difference.path).is_some_and(|value| value.is_unknown() && waits(&value)) {
+        return true;
     }
     let trail = trail(pair, &difference.path);
     if !trail.is_written {

@@ -10,6 +10,7 @@ use crate::model::{Kind, Piece, say};
 use crate::plan::references::{Trail, trace};
 use crate::resource::Resource;
 use crate::rules::Arity;
+use crate::source::written::{Why, Written};
 use foldhash::HashSet;
 
 /// An unknown cause, and what it may come from.
@@ -19,6 +20,29 @@ pub struct OpenValue<'a> {
     pub old: Vec<Str>,
     pub arity: Arity,
     pub feed: Feed<'a>,
+    pub spelling: Spelling,
+}
+
+/// What the source shows of an unknown value, where a plan has only its references.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    /// There is no source, or it tells no more.
+    Unseen,
+    /// Text is joined to what it refers to, or it refers to nothing that is unknown.
+    NoPlainReference,
+    /// It calls a function such as `uuid()`.
+    Impure,
+}
+
+impl Spelling {
+    fn of(written: &Written) -> Self {
+        match written.why() {
+            Some(Why::Impure(_)) => Self::Impure,
+            _ if written.is_unknown() && written.partial_text().is_none() => Self::Unseen,
+            Some(_) if !written.is_unknown() => Self::Unseen,
+            _ => Self::NoPlainReference,
+        }
+    }
 }
 
 impl<'a> OpenValue<'a> {
@@ -43,12 +67,15 @@ impl<'a> OpenValue<'a> {
             old,
             arity,
             feed: court.pending.feed(&trail(resource, &cause.path)),
+            spelling: written(resource, &cause.path)
+                .as_ref()
+                .map_or(Spelling::Unseen, Spelling::of),
         }
     }
 
-    /// Nothing that it refers to is unknown, so it must call a function such as `uuid()`.
+    /// If nothing that it refers to is unknown, the plan alone shows that it calls a function such as `uuid()`.
     fn is_impure(&self) -> bool {
-        self.feed.is_complete && !self.feed.meets_change
+        self.spelling == Spelling::Impure || (self.feed.is_complete && !self.feed.meets_change)
     }
 
     /// The flag for a forcing value that no plan will ever know.
@@ -89,4 +116,15 @@ pub fn trail(resource: &Resource, path: &Path) -> Trail {
     let configuration = resource.context.plan.configuration.as_ref();
     let names: Vec<_> = path.names().collect();
     configuration.map_or_default(|configuration| trace(configuration, &resource.address, &names))
+}
+
+/// The value at `path` in the source, or the unknown that it lies in. `None` without source, and if it is left out.
+pub fn written(resource: &Resource, path: &Path) -> Option<Written> {
+    let source = &resource.context.source;
+    let mut found = source
+        .written_block(&resource.address, path.attribute())?
+        .follow(&path.steps);
+    let is_whole_path = found.len() == path.steps.len();
+    let value = found.pop()?.value;
+    (!value.is_null() && (is_whole_path || value.is_unknown())).then_some(value)
 }

@@ -38,10 +38,10 @@ define_rules! {
         fix: "Plan without `-replace`.",
         evidence: "The plan's `action_reason` is `replace_by_request`.",
     }
-    TRIGGERED = "replace-triggered", Real {
+    pub TRIGGERED = "replace-triggered", Real {
         summary: "Its `replace_triggered_by` fired, so it is replaced whatever its values.",
         example: "A resource that `replace_triggered_by` names is updated.",
-        reason: "The configuration asks for the replacement. The plan does not name the trigger.",
+        reason: "The configuration asks for the replacement. Only the source names the trigger.",
         near_miss: "The trigger does not change, and the resource is judged by its values.",
         fix: "Undo the change to the trigger.",
         evidence: "The plan's `action_reason` is `replace_by_triggers`.",

@@ -9,6 +9,10 @@ use crate::model::value::Value;
 use crate::model::{Action, Kind};
 use crate::rules::only_names;
 use foldhash::HashMap;
+use itertools::Itertools;
+
+/// An id that more objects share names none of them, which keeps each value's cost flat.
+const MOST_NAMESAKES: usize = 16;
 
 /// Unlike `spurious`, `real` needs no proof that nothing else is edited, so it also crosses documents and locals.
 pub fn real_verdicts(drafts: &mut [Draft], lineage: &Lineage) {
@@ -51,23 +55,26 @@ pub fn real_verdicts(drafts: &mut [Draft], lineage: &Lineage) {
                 .iter()
                 .filter(|feeder| feeder.is_only_instance && !echoes_its_input(feeder));
             let feeding = feeders.filter_map(|feeder| lineage.predecessor(feeder.change));
-            let named =
-                value
-                    .old
+            let is_nameable = |id: &ChangeId| {
+                only_names(
+                    type_name,
+                    &value.path,
+                    value.arity,
+                    &drafts[*id].assessment.change.type_name,
+                )
+            };
+            // Some objects have the id of the one that they are attached to.
+            let named = value.old.iter().filter_map(|old| {
+                let namesakes = destroyed
+                    .get(old.as_str())
+                    .filter(|ids| ids.len() <= MOST_NAMESAKES)?;
+                namesakes
                     .iter()
-                    .filter_map(|old| match destroyed.get(old.as_str())?.as_slice() {
-                        [only]
-                            if only_names(
-                                type_name,
-                                &value.path,
-                                value.arity,
-                                &drafts[*only].assessment.change.type_name,
-                            ) =>
-                        {
-                            Some(*only)
-                        }
-                        _ => None,
-                    });
+                    .copied()
+                    .filter(is_nameable)
+                    .exactly_one()
+                    .ok()
+            });
             // Where the plan shows all that feeds the value, an object that is not among them says nothing of it.
             let may_feed = |leader: &ChangeId| {
                 let address = &drafts[*leader].assessment.change.address;

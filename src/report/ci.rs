@@ -56,7 +56,8 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
     for entry in &report.entries {
         let finding = &entry.finding;
         let (file, line) = finding
-            .location
+            .places
+            .value
             .as_ref()
             .map_or((entry.plan.file.as_deref(), 1), |location| {
                 (Some(&location.file), location.line)

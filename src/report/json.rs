@@ -32,6 +32,8 @@ struct Finding<'a> {
     notes: Vec<Note<'a>>,
     fix: Option<String>,
     location: Option<Location<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resource_location: Option<Location<'a>>,
     differences: Vec<Difference<'a>>,
     hidden_differences: usize,
 }
@@ -116,12 +118,17 @@ fn finding(entry: &Entry) -> Finding<'_> {
             })
             .collect(),
         fix: finding.fix.as_ref().map(fix),
-        location: finding.location.as_ref().map(|location| Location {
-            file: location.file.to_string_lossy(),
-            line: location.line,
-        }),
+        location: finding.places.value.as_ref().map(location),
+        resource_location: finding.places.block.as_ref().map(location),
         differences: finding.differences.iter().map(difference).collect(),
         hidden_differences: finding.hidden.len(),
+    }
+}
+
+fn location(location: &crate::source::Location) -> Location<'_> {
+    Location {
+        file: location.file.to_string_lossy(),
+        line: location.line,
     }
 }
 

@@ -261,7 +261,8 @@ fn members(report: &Report, section: &Section, verbose: bool) -> String {
 
 fn place(finding: &Finding) -> String {
     finding
-        .location
+        .places
+        .value
         .as_ref()
         .map_or_default(|_| format!(" ({})", code(finding.place())))
 }

@@ -56,7 +56,7 @@ impl<'a> Context<'a> {
 
     /// The values of the object with this ARN, if the plan holds it and leaves it as it is.
     pub fn settled(&self, arn: &str) -> Option<&Value> {
-        self.neighbourhood.settled(self.plan, arn)
+        self.neighbourhood.settled(self, arn)
     }
 
     /// What to hide in the findings of a resource whose own secrets are these.

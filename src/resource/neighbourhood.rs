@@ -1,8 +1,8 @@
 //! Other objects of the plan, which a rule looks up by their ARN.
 
+use super::Context;
 use crate::model::Action;
 use crate::model::value::{Str, Value};
-use crate::plan::Plan;
 use foldhash::HashMap;
 use std::sync::OnceLock;
 
@@ -14,18 +14,25 @@ const TYPES: &[&str] = &["aws_kms_alias", "aws_cloudwatch_event_rule"];
 pub struct Neighbourhood(OnceLock<HashMap<Str, Value>>);
 
 impl Neighbourhood {
-    pub fn settled(&self, plan: &Plan, arn: &str) -> Option<&Value> {
-        self.0.get_or_init(|| by_arn(plan)).get(arn)
+    pub fn settled(&self, context: &Context, arn: &str) -> Option<&Value> {
+        self.0.get_or_init(|| by_arn(context)).get(arn)
     }
 }
 
-fn by_arn(plan: &Plan) -> HashMap<Str, Value> {
-    let changes = plan
-        .changes()
-        .filter(|change| TYPES.contains(&change.type_name.as_str()));
-    let unchanged = changes.filter(|change| change.action() == Some(Action::NoOp));
-    let objects = unchanged.filter_map(|change| Value::parse(change.change.before).ok());
+fn by_arn(context: &Context) -> HashMap<Str, Value> {
+    let with_arn = |object: Value| Some((Str::from(object.get("arn").as_str()?), object));
+    let answers = context.source.answers("aws_kms_alias");
+    let mut objects: HashMap<_, _> = answers.filter_map(with_arn).collect();
+    let changes = context.plan.changes();
+    for change in changes.filter(|change| TYPES.contains(&change.type_name.as_str())) {
+        let Some((arn, object)) = Value::parse(change.change.before).ok().and_then(with_arn) else {
+            continue;
+        };
+        // A data source's answer does not outlast a change to the object.
+        match change.action() {
+            Some(Action::NoOp) => objects.insert(arn, object),
+            _ => objects.remove(&arn),
+        };
+    }
     objects
-        .filter_map(|object| Some((object.get("arn").as_str()?.into(), object)))
-        .collect()
 }

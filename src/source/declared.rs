@@ -17,6 +17,14 @@ impl Declared {
             .find_map(|block| block.body.value(name))
     }
 
+    /// Whether the line is one of the block's own.
+    pub fn holds(&self, place: &Location) -> bool {
+        self.block.span.as_ref().is_some_and(|span| {
+            let lines = span.file.line_at(span.range.start)..=span.file.line_at(span.range.end);
+            span.file.path == place.file && lines.contains(&place.line)
+        })
+    }
+
     /// Whether `ignore_changes` has the attribute, or a part of it.
     pub fn ignores(&self, attribute: &str) -> bool {
         let starts_with = |expr: &Expr, name: &str| {

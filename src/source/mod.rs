@@ -44,10 +44,16 @@ use std::sync::{Arc, OnceLock};
 use written::{File, Outcome, Text, UNAVAILABLE, Written};
 
 /// A line of a file.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Location {
     pub file: PathBuf,
     pub line: usize,
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file.display(), self.line)
+    }
 }
 
 /// Whose a file is.

@@ -132,6 +132,20 @@ impl<'a> Source<'a> {
             .collect()
     }
 
+    /// The answers of the data sources of one type that were read while planning.
+    pub fn answers(&self, type_name: &str) -> impl Iterator<Item = Value> {
+        let is_of_type = move |address: &str| {
+            Address::parse(address).resource.split('.').nth(1) == Some(type_name)
+        };
+        let of_type = self
+            .read()
+            .iter()
+            .filter(move |(address, _)| is_of_type(address));
+        of_type
+            .flat_map(|(_, instances)| instances)
+            .filter_map(|read| read.value().ok())
+    }
+
     fn read(&self) -> &HashMap<Str, Vec<Read>> {
         self.planned.read.get_or_init(|| {
             let state = self

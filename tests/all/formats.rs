@@ -278,7 +278,7 @@ fn ci_formats_give_paths_from_the_repositorys_root() {
     assert_holds(
         String::from_utf8(github).unwrap(),
         &[
-            "::error file=stacks/a b%2Cc/main.tf,line=34,",
+            "::error file=stacks/a b%2Cc/main.tf,line=36,",
             "::error file=stacks/bare/plan.json,line=1,",
         ],
     );
@@ -290,7 +290,7 @@ fn ci_formats_give_paths_from_the_repositorys_root() {
         serde_json::from_str(&read(workspace.path("stacks/out.gitlab"))).unwrap();
     assert_eq!(
         issues[0]["location"],
-        json!({"path": "stacks/a b,c/main.tf", "lines": {"begin": 34}})
+        json!({"path": "stacks/a b,c/main.tf", "lines": {"begin": 36}})
     );
     assert_eq!(
         issues

@@ -1,5 +1,6 @@
 //! All the tests in one program, which links faster than several.
 
+mod anytype;
 mod chains;
 mod common;
 mod config_files;
@@ -11,6 +12,7 @@ mod generated;
 mod input;
 mod limits;
 mod neighbours;
+mod proof;
 mod properties;
 mod recordings;
 mod rules;

@@ -8,6 +8,7 @@ const OWN_ARN: &str = "arn:aws:service:eu-west-1:1:thing/it";
 
 /// The rules that are tested here and in `anytype.rs`.
 pub const RULES: &[&str] = &[
+    "emr-template-old-provider",
     "goes-to-null",
     "impure-function",
     "instance-address-released",
@@ -168,6 +169,25 @@ fn a_key_is_the_same_by_its_id_or_by_an_alias_that_stays() {
 }
 
 #[test]
+fn a_data_sources_answer_shows_an_alias_unless_the_plan_changes_it() {
+    let alias = json!({"arn": "arn:aws:kms:eu-west-1:1:alias/a", "target_key_arn": KEY});
+    let mut case = Case::new(
+        "aws_ebs_volume",
+        json!({"arn": OWN_ARN}),
+        "kms_key_id",
+        json!(KEY),
+        json!("alias/a"),
+    );
+    let read = json!({"address": "data.aws_kms_alias.a", "mode": "data", "values": alias});
+    case.plan["prior_state"] = json!({"values": {"root_module": {"resources": [read]}}});
+    assert_eq!(case.outcome(), "spurious kms-key-spelling");
+    assert_eq!(
+        case.beside("aws_kms_alias.a", alias, UPDATE).outcome(),
+        "unknown kms-alias-unseen"
+    );
+}
+
+#[test]
 fn zones_are_spurious_only_if_rds_added_them() {
     const ZONES: &str = "availability_zones";
     let case = |zones| {
@@ -294,4 +314,22 @@ fn a_new_resource_is_told_what_will_recur() {
         assert_eq!(judged(recurs).kinds("it"), ["perpetual"], "{type_name}");
         assert!(judged(settles).findings().is_empty(), "{type_name}");
     }
+}
+
+#[test]
+fn only_an_old_provider_fails_on_a_job_templates_overrides() {
+    let kinds = |constraint: &str| {
+        let overrides = json!([{"application_configuration": [{"classification": "spark"}]}]);
+        let after = json!({"job_template_data": [{"configuration_overrides": overrides}]});
+        let mut plan = plan([change(
+            "aws_emrcontainers_job_template.it",
+            Value::Null,
+            after,
+        )]);
+        plan["configuration"] =
+            json!({"provider_config": {"aws": {"name": "aws", "version_constraint": constraint}}});
+        judge(&plan).kinds("it").join(" ")
+    };
+    assert_eq!(kinds("~> 5.0"), "invalid");
+    assert_eq!(kinds(">= 6.21"), "");
 }

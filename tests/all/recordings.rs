@@ -13,12 +13,28 @@ fn words<'a>(row: &Row<'a>, column: &str) -> Vec<&'a str> {
         .collect()
 }
 
+/// The labels say what is so. Of a type without rules, less may be said: see `docs/reference.md`.
+fn accepted<'a>(row: &Row<'a>) -> Vec<&'a str> {
+    let mut kinds: Vec<_> = row["verdict"].split('|').collect();
+    let has_rules = ["aws_emr", "aws_batch_", TASK]
+        .iter()
+        .any(|prefix| row["address"].contains(prefix));
+    match row["action"] {
+        _ if has_rules => {}
+        "replace" if kinds.contains(&"real") => kinds.push("unjudged"),
+        "update" => kinds.push("none"),
+        "delete" if kinds != ["spurious"] => kinds.push("none"),
+        _ => {}
+    }
+    kinds
+}
+
 fn faults(row: &Row, findings: &[&Value], has_source: bool) -> Vec<String> {
     let lenient = !row["needs_source"].is_empty() && !has_source;
     let verdict = findings.iter().find(|finding| is_verdict(finding));
     let kind = verdict.map_or("none", |verdict| text(&verdict["kind"]));
     let mut faults = Vec::new();
-    if !(row["verdict"].split('|').any(|due| due == kind) || (lenient && kind == "unknown")) {
+    if !(accepted(row).contains(&kind) || (lenient && kind == "unknown")) {
         faults.push(format!("said {kind}, is {}", row["verdict"]));
     } else if kind == "spurious" || (kind == "real" && !row["changed"].is_empty()) {
         let differences = list(&verdict.unwrap()["differences"]);

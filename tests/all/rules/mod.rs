@@ -3,6 +3,7 @@
 mod batch;
 mod ecs;
 mod emr;
+mod emr_family;
 
 use crate::common::*;
 use serde_json::{Value, json};
@@ -36,17 +37,22 @@ impl At {
 }
 
 fn pairs() -> impl Iterator<Item = (At, &'static Pair)> {
-    [emr::PAIRS, batch::PAIRS, ecs::PAIRS]
+    [emr::PAIRS, emr_family::PAIRS, batch::PAIRS, ecs::PAIRS]
         .into_iter()
         .flatten()
         .flat_map(|(at, pairs)| pairs.iter().map(|pair| (*at, pair)))
 }
 
 fn flagged() -> impl Iterator<Item = (At, &'static Flagged)> {
-    [emr::FLAGGED, batch::FLAGGED, ecs::FLAGGED]
-        .into_iter()
-        .flatten()
-        .flat_map(|(at, cases)| cases.iter().map(|case| (*at, case)))
+    [
+        emr::FLAGGED,
+        emr_family::FLAGGED,
+        batch::FLAGGED,
+        ecs::FLAGGED,
+    ]
+    .into_iter()
+    .flatten()
+    .flat_map(|(at, cases)| cases.iter().map(|case| (*at, case)))
 }
 
 fn kind_of(id: &str) -> &'static str {
