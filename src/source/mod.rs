@@ -21,6 +21,8 @@ mod planned;
 mod resources;
 mod survey;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tfvars;
 pub mod written;
 

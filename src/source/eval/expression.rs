@@ -135,6 +135,7 @@ impl Evaluator<'_, '_> {
     fn for_expression(&mut self, each: &For, scope: Scope) -> Outcome {
         let (mut yielded, mut undecided, mut secret) = (Vec::new(), None, false);
         let collection = self.repeat(&each.over, scope, &mut |this, scope, from| {
+            let mut doubt = None;
             if let Some(condition) = &each.condition {
                 let condition = this.eval(condition, scope)?;
                 secret |= condition.secret;
@@ -142,7 +143,7 @@ impl Evaluator<'_, '_> {
                     Ok(true) => {}
                     Ok(false) => return Ok(()),
                     Err(Stop::Fails) => return Err(Stop::Fails),
-                    Err(stop) => undecided = Some(stop),
+                    Err(stop) => doubt = Some(stop),
                 }
             }
             let member = || from.origin.member.clone();
@@ -159,11 +160,16 @@ impl Evaluator<'_, '_> {
                     },
                 })
             });
-            match next {
-                Ok(next) => yielded.push(next),
-                // The member may be one that the condition leaves out.
-                Err(_) if undecided.is_some() => {}
-                Err(stop) => return Err(stop),
+            match (next, doubt) {
+                (next, None) if undecided.is_none() => yielded.push(next?),
+                // `if value != null` leaves out an unknown or nothing, and must not hide the other attributes.
+                (Ok(next), Some(Stop::Unknown(why))) if each.drops_nulls() => {
+                    yielded.push(Yielded {
+                        value: this.stamped(next.value.with(Written::unknown(why).data)),
+                        ..next
+                    })
+                }
+                (_, doubt) => undecided = doubt.or(undecided.take()),
             }
             Ok(())
         })?;

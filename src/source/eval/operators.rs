@@ -1,7 +1,7 @@
 //! Arithmetic, comparison, logic and `? :`.
 
 use super::{Evaluator, Scope};
-use crate::source::syntax::{BinaryOperator, Expr, UnaryOperator};
+use crate::source::syntax::{BinaryOperator, Expr, Kind, UnaryOperator};
 use crate::source::written::{Data, Outcome, Stop, Type, UNSUPPORTED, Why, Written, number};
 use bigdecimal::Zero;
 
@@ -76,10 +76,12 @@ impl Evaluator<'_, '_> {
         }
         // The other branch gives only its type, and its errors do not count.
         let (doubts, inputs) = (self.doubts, self.inputs);
+        let is_string = matches!(other.kind, Kind::Template(_));
         let other = self.eval(other, scope);
         (self.doubts, self.inputs) = (doubts, inputs);
         match other {
             Ok(other) => self.unified(chosen, &other),
+            Err(_) if is_string => self.unified(chosen, &"".into()),
             Err(_) => Ok(chosen),
         }
     }

@@ -39,8 +39,8 @@ impl Evaluator<'_, '_> {
 
     pub fn declaration(&mut self, block: &Block) -> Variable {
         let mut flag = |name| self.constant(block.body.value(name)?).boolean().ok();
-        let (is_nullable, is_sensitive) =
-            (flag("nullable"), flag("sensitive").or(flag("ephemeral")));
+        let is_nullable = flag("nullable") != Some(false);
+        let is_sensitive = [flag("sensitive"), flag("ephemeral")].contains(&Some(true));
         let constraint = match block.body.value("type") {
             Some(constraint) => constraint.unquoted(|it| self.constraint(it)),
             None => Some(Type::Any),
@@ -48,8 +48,8 @@ impl Evaluator<'_, '_> {
         Variable {
             constraint,
             default: block.body.value("default").map(|it| self.constant(it)),
-            is_nullable: is_nullable != Some(false),
-            is_sensitive: is_sensitive == Some(true),
+            is_nullable,
+            is_sensitive,
         }
     }
 

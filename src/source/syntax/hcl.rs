@@ -47,23 +47,29 @@ fn allowing_repeated_keys<T>(text: &str, parse: fn(&str) -> Result<T, Error>) ->
             Err(error) if error.message().contains("redefined object key") => error,
             other => return other,
         };
-        let key = error.location().offset();
-        let first = shown
-            .bytes()
-            .skip(key)
-            .position(|it| it.is_ascii_alphanumeric());
+        let first = first_letter(&shown, error.location().offset());
         let (Some(attempt), Some(first)) = (attempts.next(), first) else {
             return Err(error);
         };
-        let at = key + first;
-        let others = if shown.as_bytes()[at].is_ascii_digit() {
+        let others = if shown.as_bytes()[first.start].is_ascii_digit() {
             "123456789"
         } else {
             "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
         };
-        let other = &others[attempt % others.len()..][..1];
-        shown.to_mut().replace_range(at..=at, other);
+        let other = others[attempt % others.len()..][..1].repeat(first.len());
+        shown.to_mut().replace_range(first, &other);
     }
+}
+
+/// The first character of the key that starts at an offset, or both quotes of an empty one.
+fn first_letter(text: &str, key: usize) -> Option<Range<usize>> {
+    let rest = text.get(key..)?;
+    if rest.starts_with("\"\"") {
+        return Some(key..key + 2);
+    }
+    let rest = rest.trim_start_matches(['(', ' ', '"']).trim_prefix("${");
+    let start = text.len() - rest.len();
+    Some(start..start + rest.chars().next()?.len_utf8())
 }
 
 #[derive(Clone, Copy)]
@@ -174,7 +180,7 @@ impl<'a> Reader<'a> {
                 let origin = self.literal(key);
                 Expr {
                     span: origin.span.clone(),
-                    kind: Kind::Constant(Written::from(self.raw(key)).at(origin)),
+                    kind: Kind::Constant(Written::from(self.raw(key).trim_matches('"')).at(origin)),
                 }
             }
         };

@@ -218,6 +218,24 @@ impl Access {
     }
 }
 
+impl For {
+    /// Whether it has the form `{ for k, v in … : … => v if v != null }`.
+    pub fn drops_nulls(&self) -> bool {
+        let is_value = |expr: &Expr| matches!(&expr.kind, Kind::Reference(name, steps) if *name == self.over.value && steps.is_empty());
+        let Some(Kind::Binary(BinaryOperator::NotEq, sides)) =
+            self.condition.as_ref().map(|it| &it.kind)
+        else {
+            return false;
+        };
+        let is_null = sides[1].as_constant().is_some_and(Written::is_null);
+        self.key.is_some()
+            && !self.groups
+            && is_value(&self.value)
+            && is_value(&sides[0])
+            && is_null
+    }
+}
+
 impl Loop {
     fn references<'a, 'v>(
         &'a self,

@@ -127,7 +127,7 @@ impl Type {
             _ if all(|of| matches!(of, Self::String | Self::Number | Self::Bool)) => {
                 any(|of| *of == Self::String).then_some(Self::String)
             }
-            _ if types.iter().all(|of| of.hwith_members_like(types[0])) => Self::unify_each(&types),
+            _ if types.iter().all(|of| of.has_members_like(types[0])) => Self::unify_each(&types),
             _ if all(|of| matches!(of, Self::Object(_) | Self::Map(_))) => {
                 of_all_members().map(Self::Map)
             }
@@ -139,7 +139,7 @@ impl Type {
         }
     }
 
-    fn hwith_members_like(&self, other: &Self) -> bool {
+    fn has_members_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Tuple(a), Self::Tuple(b)) => a.len() == b.len(),
             (Self::Object(a), Self::Object(b)) => {

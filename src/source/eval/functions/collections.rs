@@ -78,13 +78,22 @@ fn coalesce(arguments: &[Written]) -> Outcome {
         return Err(first.unusable());
     }
     let types = arguments.iter().map(Written::type_of).collect_vec();
+    // Beside a bare `null`, Terraform leaves a collection's type as it is.
+    if first.member_count() > 0 && types.contains(&Type::Any) {
+        return Ok(first.clone());
+    }
     match Type::unify(&types.iter().collect_vec()).ok_or(Stop::Fails)? {
         unified if unified != first.type_of() && unified.is_moderate() => first.convert(&unified),
         _ => Ok(first.clone()),
     }
 }
 
+fn is_bare_null(value: &Written) -> bool {
+    matches!(value.data, Data::Null(Type::Any))
+}
+
 fn coalescelist(arguments: &[Written]) -> Outcome {
+    (!arguments.iter().any(is_bare_null)).ok_or(Stop::Fails)?;
     for list in arguments.iter().filter(|it| !it.is_null()) {
         if !list.as_list()?.members.is_empty() {
             return Ok(list.clone());
@@ -126,6 +135,8 @@ fn concat(arguments: &[Written]) -> Outcome {
 
 fn contains(arguments: &[Written]) -> Outcome {
     let [list, wanted] = exactly(arguments)?;
+    // Terraform's versions differ on this.
+    (!wanted.is_null()).ok_or(UNSUPPORTED)?;
     let mut found = Ok(false);
     for item in &list.as_list()?.members {
         match item.equals(wanted) {

@@ -122,7 +122,12 @@ impl Evaluator<'_, '_> {
             pattern.split('/').count()
         };
         let mut found = Vec::new();
-        let start = bounds.admit(&folder).map_err(|_| UNAVAILABLE)?;
+        let start = match bounds.admit(&folder) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                return Written::list(found, ListKind::Set(Type::String));
+            }
+            start => start.map_err(|_| UNAVAILABLE)?,
+        };
         for entry in walkdir::WalkDir::new(&start).min_depth(1).max_depth(depth) {
             self.spend(64)?;
             let entry = entry.map_err(|_| UNAVAILABLE)?;

@@ -4,6 +4,7 @@ mod collections;
 mod encoding;
 mod files;
 mod format;
+mod go_regex;
 mod network;
 mod numbers;
 mod patterns;

@@ -12,6 +12,7 @@ pub fn find(name: &str) -> Option<Function> {
             Ok(network(only(it)?)?.netmask().to_string().into())
         }),
         "cidrsubnet" => (Reads::All, cidrsubnet),
+        "cidrsubnets" => (Reads::All, cidrsubnets),
         _ => return None,
     })
 }
@@ -48,4 +49,18 @@ fn cidrsubnet(arguments: &[Written]) -> Outcome {
     };
     let start = part(network, 32 - length as u8, number.integer()?)?;
     Ok(format!("{start}/{length}").into())
+}
+
+/// Each starts at the first boundary of its size after the one before.
+fn cidrsubnets(arguments: &[Written]) -> Outcome {
+    let (prefix, sizes) = arguments.split_first().ok_or(Stop::Fails)?;
+    let (free_bits, mut used) = (32 - usize::from(network(prefix)?.prefix_len()), 0_u64);
+    let next = |new_bits: &Written| {
+        let bits = free_bits.checked_sub(new_bits.natural()?);
+        let size = 1 << bits.filter(|bits| *bits < free_bits).ok_or(Stop::Fails)?;
+        let at = used.div_ceil(size);
+        used = (at + 1) * size;
+        cidrsubnet(&[prefix.clone(), new_bits.clone(), (at as usize).into()])
+    };
+    Written::strings(sizes.iter().map(next).collect::<Outcome<_>>()?)
 }

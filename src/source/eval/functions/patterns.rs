@@ -12,6 +12,7 @@ use regex::{Captures, Regex, RegexBuilder};
 use std::cell::RefCell;
 use std::rc::Rc;
 
+const LONGEST_PATTERN: usize = 1 << 12;
 const MOST_COMPILED: usize = 64;
 const LARGEST_COMPILED: usize = 1 << 20;
 
@@ -28,20 +29,14 @@ pub fn find(name: &str) -> Option<Function> {
     })
 }
 
-/// In Go these classes are of ASCII alone, and `&&`, `--` and `~~` in a class are plain characters.
-fn compile(pattern: &str, subject: &str) -> Outcome<Rc<Regex>> {
-    let has = |parts: &[&str]| parts.iter().any(|part| pattern.contains(part));
-    let has_classes = has(&["\\d", "\\D", "\\w", "\\W", "\\s", "\\S", "\\b", "\\B"]);
-    let is_read_otherwise = (has_classes && !subject.is_ascii())
-        || has(&["\\<", "\\>"])
-        || (pattern.contains('[') && has(&["&&", "--", "~~"]));
-    (!is_read_otherwise).ok_or(UNSUPPORTED)?;
+fn compile(pattern: &str) -> Outcome<Rc<Regex>> {
+    (pattern.len() <= LONGEST_PATTERN).ok_or(OVER_BUDGET)?;
     COMPILED.with_borrow_mut(|compiled| {
         if compiled.len() > MOST_COMPILED {
             compiled.clear();
         }
         let build = || {
-            RegexBuilder::new(pattern)
+            RegexBuilder::new(&super::go_regex::translated(pattern))
                 .size_limit(LARGEST_COMPILED)
                 .build()
         };
@@ -73,14 +68,14 @@ fn matched(regex: &Regex, captures: &Captures) -> Outcome {
 fn regex(arguments: &[Written]) -> Outcome {
     let [pattern, subject] = exactly(arguments)?;
     let subject = subject.string()?;
-    let regex = compile(&pattern.string()?, &subject)?;
+    let regex = compile(&pattern.string()?)?;
     matched(&regex, &regex.captures(&subject).ok_or(Stop::Fails)?)
 }
 
 fn regexall(arguments: &[Written]) -> Outcome {
     let [pattern, subject] = exactly(arguments)?;
     let subject = subject.string()?;
-    let regex = compile(&pattern.string()?, &subject)?;
+    let regex = compile(&pattern.string()?)?;
     let (mut found, mut weight) = (Vec::new(), 0);
     for captures in regex.captures_iter(&subject) {
         weight += found.push_mut(matched(&regex, &captures)?).weight();
@@ -107,7 +102,7 @@ fn replace(arguments: &[Written]) -> Outcome {
     };
     (new.matches('$').count().saturating_mul(subject.len()) / 16 < VALUE_WEIGHT)
         .ok_or(OVER_BUDGET)?;
-    let regex = compile(pattern, subject)?;
+    let regex = compile(pattern)?;
     let change = |captures: Captures| {
         let mut expanded = String::new();
         captures.expand(&new, &mut expanded);

@@ -182,9 +182,10 @@ fn dirname(path: &str) -> Outcome {
         Some(0) => return Ok("/".into()),
         Some(at) => &path[..at],
     };
-    let is_clean = !folder
-        .split('/')
-        .skip(1)
+    let parts = folder.split('/').skip_while(|part| *part == "..");
+    let first = usize::from(!folder.starts_with(".."));
+    let is_clean = !parts
+        .skip(first)
         .any(|part| matches!(part, "" | "." | ".."));
     is_clean.ok_or(UNSUPPORTED)?;
     Ok(folder.trim_prefix("./").into())
