@@ -25,6 +25,7 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'The root module''s folder [default: the plan''s folder; for standard input, the current one]')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'The only config file [default: each .tfverdict.toml from the repository''s root down to the current folder]')
             [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Waive a resource''s findings for this run; * is the only wildcard (repeatable)')
+            [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'Edit the source so that the next plan lacks the needless changes')
             [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'The format of standard output')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'Also write a report to a file (repeatable)')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to colour text; auto honours NO_COLOR')

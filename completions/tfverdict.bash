@@ -35,7 +35,7 @@ _tfverdict() {
 
     case "${cmd}" in
         tfverdict)
-            opts="-v -h -V --fail-on --source --config --allow --format --output --verbose --color --comment-id --max-bytes --help --version allow rules explain completions"
+            opts="-v -h -V --fail-on --source --config --allow --fix --format --output --verbose --color --comment-id --max-bytes --help --version allow rules explain completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -58,6 +58,10 @@ _tfverdict() {
                     ;;
                 --allow)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fix)
+                    COMPREPLY=($(compgen -W "safe all" -- "${cur}"))
                     return 0
                     ;;
                 --format)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_tfverdict_global_optspecs
-    string join \n fail-on= source= config= allow= format= output= v/verbose color= comment-id= max-bytes= h/help V/version
+    string join \n fail-on= source= config= allow= fix= format= output= v/verbose color= comment-id= max-bytes= h/help V/version
 end
 
 function __fish_tfverdict_needs_command
@@ -28,6 +28,8 @@ complete -c tfverdict -n "__fish_tfverdict_needs_command" -l fail-on -d 'What fa
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l source -d 'The root module\'s folder [default: the plan\'s folder; for standard input, the current one]' -r -f -a "(__fish_complete_directories)"
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l config -d 'The only config file [default: each .tfverdict.toml from the repository\'s root down to the current folder]' -r -F
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l allow -d 'Waive a resource\'s findings for this run; * is the only wildcard (repeatable)' -r
+complete -c tfverdict -n "__fish_tfverdict_needs_command" -l fix -d 'Edit the source so that the next plan lacks the needless changes' -r -f -a "safe\t'AWS is sent the same thing, or keeps the same object'
+all\t'Also what is your choice: a misspelt key, a pinned default, a move that is not proven'"
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -l format -d 'The format of standard output' -r -f -a "text\t'For a terminal or a log'
 markdown\t'A pull-request comment'
 json\t'For scripts'

@@ -3,29 +3,46 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Puts `bytes` in place of the file in one step, or starts it. Its permissions are kept, and so is a link to it.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (path, permissions) = match path.symlink_metadata() {
-        Ok(_) => (path.canonicalize()?, Some(path.metadata()?.permissions())),
-        Err(_) => (std::path::absolute(path)?, None),
-    };
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "it is read-only",
-        ));
+/// A file's next content, whole and beside it. Unless it is committed, it is deleted.
+pub struct Draft {
+    written: tempfile::TempPath,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// The file need not exist. If it does, its permissions are kept, and so is a link to it.
+    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let (path, permissions) = match path.symlink_metadata() {
+            Ok(_) => (path.canonicalize()?, Some(path.metadata()?.permissions())),
+            Err(_) => (std::path::absolute(path)?, None),
+        };
+        let folder = path.parent().unwrap_or(&path);
+        // A rename would replace it regardless. Where the folder is read-only too the system decides, and lets only root in.
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly)
+            && !folder.metadata()?.permissions().readonly()
+        {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is read-only",
+            ));
+        }
+        let mut draft =
+            tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        if let Some(permissions) = permissions {
+            draft.as_file().set_permissions(permissions)?;
+        }
+        draft.as_file_mut().write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        let written = draft.into_temp_path();
+        Ok(Self { written, path })
     }
-    let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+
+    /// Puts it in the file's place, in one step.
+    pub fn commit(self) -> io::Result<()> {
+        Ok(self.written.persist(&self.path)?)
     }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 /// A file's text, which is saved again with the encoding and the byte-order mark that it came with.
@@ -62,6 +79,6 @@ impl Text {
         } else {
             text.into_bytes()
         };
-        replace(path, &bytes)
+        Draft::new(path, &bytes)?.commit()
     }
 }

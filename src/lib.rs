@@ -7,6 +7,7 @@ pub mod cli;
 mod compare;
 mod files;
 mod findings;
+mod fix;
 mod gate;
 mod judge;
 mod limits;

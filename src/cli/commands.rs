@@ -1,7 +1,9 @@
 //! Carries out a command line, and gives its exit code.
 
+use super::fix::Fixing;
 use super::options::{Cli, Command, Judging, Printing};
 use super::run::Run;
+use crate::fix::Applicability;
 use crate::report::{self, Format, Problem, Report, Style, manual};
 use anstream::AutoStream;
 use clap::{ColorChoice, CommandFactory};
@@ -18,7 +20,7 @@ pub enum Exit {
 
 pub fn execute(cli: Cli) -> Exit {
     match cli.command {
-        None => check(&cli.judging, &cli.printing),
+        None => check(&cli.judging, &cli.printing, cli.fix),
         Some(Command::Allow { allowing, judging }) => super::allow::run(&judging, &allowing),
         Some(Command::Rules { markdown }) => print(
             &if markdown {
@@ -44,12 +46,13 @@ pub(super) fn would_wait(judging: &Judging) -> bool {
     judging.plans.is_empty() && io::stdin().is_terminal()
 }
 
-fn check(judging: &Judging, printing: &Printing) -> Exit {
+fn check(judging: &Judging, printing: &Printing, fix: Option<Applicability>) -> Exit {
     if would_wait(judging) {
         return print(&Cli::command().render_help().to_string(), Exit::NotJudged);
     }
     let mut report = match Run::new(judging, printing.verbose) {
         Ok(mut run) => {
+            run.fixing = Some(Fixing::new(fix));
             let mut report = run.judge(&judging.plans);
             report.warnings.extend(run.gate.waivers.warnings());
             report

@@ -4,6 +4,7 @@ mod allow;
 mod commands;
 mod config;
 mod config_file;
+mod fix;
 mod options;
 mod run;
 

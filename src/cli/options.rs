@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::fix::Applicability;
 use crate::gate::FailOn;
 use crate::report::{Format, SMALLEST_COMMENT};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
@@ -10,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   terraform show -json tfplan | tfverdict
   tfverdict plan.json                        Also reads the .tf files and the lock file beside it
+  tfverdict --fix plan.json                  Makes the safe edits; then plan again
   tfverdict --format markdown plans/         Every plan under a folder, in one comment
   tfverdict plan.json --output markdown=comment.md --output sarif=tfverdict.sarif
   tfverdict allow --write --reason 'Known at adoption' plans/
@@ -25,6 +27,9 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub judging: Judging,
+    /// Edit the source so that the next plan lacks the needless changes
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "safe")]
+    pub fix: Option<Applicability>,
     #[command(flatten)]
     pub printing: Printing,
 }

@@ -1,8 +1,10 @@
 //! From the command line's inputs to a finished report.
 
 use super::config::Config;
+use super::fix::Fixing;
 use super::options::Judging;
 use crate::findings::{self, Detail};
+use crate::fix::Proposals;
 use crate::gate::{FILE_NAME, Gate, Waiver, Waivers};
 use crate::plan::Plan;
 use crate::plan::input::{self, Input, Refusal};
@@ -24,13 +26,16 @@ pub struct Run<'a> {
     names: Names,
     source: Option<&'a Path>,
     folders: Folders,
+    /// `None` where no report will show edits.
+    pub fixing: Option<Fixing>,
     detail: Detail,
 }
 
 /// Judges one input with the default settings. For tests, which then need no process.
 pub fn judge_text(text: &str, source: &Path, verbose: bool) -> Report {
-    let run =
+    let mut run =
         Run::with(Config::default(), Some(source), verbose).expect("no waivers need no index");
+    run.fixing = Some(Fixing::default());
     let mut report = Report::default();
     run.judge_documents(
         &Input {
@@ -79,6 +84,7 @@ impl<'a> Run<'a> {
             names: Names::new(&config.hide, &config.show),
             source,
             folders: Folders::default(),
+            fixing: None,
             detail: if verbose {
                 Detail::Verbose
             } else {
@@ -121,6 +127,9 @@ impl<'a> Run<'a> {
                 "There is no plan in this folder. Save each as a `.json` file, with `terraform show -json tfplan > plan.json`.",
             )
         }));
+        if let Some(fixing) = self.fixing.take() {
+            fixing.finish(&self.folders, &mut report);
+        }
         report
             .warnings
             .extend(std::mem::take(&mut self.folders).into_warnings());
@@ -163,6 +172,9 @@ impl<'a> Run<'a> {
     fn judge_documents(&self, input: &Input, number: usize, text: &str, report: &mut Report) {
         let documents = input::plans_in(text);
         let is_stream = documents.len() > 1;
+        if let Some(fixing) = &self.fixing {
+            fixing.add_input(number, text, self.source.unwrap_or(input.folder()));
+        }
         let mut in_repository = None;
         for (at, document) in documents.into_iter().enumerate() {
             let suffix = if is_stream {
@@ -201,7 +213,12 @@ impl<'a> Run<'a> {
     fn judge_plan(&self, plan: &Plan, root: &Path, name: &Arc<PlanName>, report: &mut Report) {
         let context = Context::new(plan, Source::new(root, plan, &self.folders), &self.names);
         let (assessments, errors) = crate::judge::judge(&context);
-        let mut findings = findings::word(&context, &assessments, self.detail);
+        let proposals = (self.fixing.as_ref())
+            .map_or_default(|_| Proposals::new(&context, &assessments, &self.folders));
+        let mut findings = findings::word(&context, &assessments, &proposals, self.detail);
+        if let Some(fixing) = &self.fixing {
+            fixing.add_plan(name, proposals);
+        }
         report.plans += 1;
         report.problems.extend(
             errors

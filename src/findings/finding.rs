@@ -22,6 +22,8 @@ pub struct Finding {
     pub hidden: Vec<&'static Rule>,
     pub notes: Vec<Note>,
     pub fix: Option<Fix>,
+    /// Only with source.
+    pub mend: Option<super::Mend>,
     /// The rules behind its causes, and whether they account for all of them.
     pub rules: Vec<&'static Rule>,
     pub is_explained: bool,
@@ -109,6 +111,7 @@ impl Finding {
             hidden: Vec::new(),
             notes: Vec::new(),
             fix: None,
+            mend: None,
             rules: Vec::new(),
             is_explained: false,
             places: Places::default(),

@@ -5,6 +5,7 @@ mod finding;
 mod fingerprint;
 mod fix;
 mod flags;
+mod mend;
 mod message;
 mod object;
 mod origins;
@@ -14,9 +15,11 @@ mod verdict;
 pub use caveats::incompleteness;
 pub use finding::{Finding, Fix, Places, Role, Shown};
 pub use fingerprint::{Fingerprint, Pin};
+pub use mend::{Mend, Outlook, ShownEdit};
 pub use object::Object;
 
 use crate::compare::{Difference, Edit};
+use crate::fix::Proposals;
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
 use crate::resource::Context;
@@ -34,7 +37,12 @@ pub enum Detail {
 }
 
 /// One finding for each verdict, one for each rule that raised flags, and one for all that is perpetual.
-pub fn word(context: &Context, assessments: &[Assessment], detail: Detail) -> Vec<Finding> {
+pub fn word(
+    context: &Context,
+    assessments: &[Assessment],
+    proposals: &Proposals,
+    detail: Detail,
+) -> Vec<Finding> {
     let has_finding =
         |id: &ChangeId| assessments[*id].verdict.is_some() || !assessments[*id].flags.is_empty();
     let due: Vec<ChangeId> = (0..assessments.len()).filter(has_finding).collect();
@@ -51,6 +59,7 @@ pub fn word(context: &Context, assessments: &[Assessment], detail: Detail) -> Ve
         let verdict = assessment.verdict.as_ref();
         let mut findings = Vec::from_iter(verdict.map(|it| verdict::word(&subject, it, detail)));
         findings.extend(flags::word(&subject));
+        mend::attach(&subject, proposals, &mut findings);
         findings
     });
     for (at, id) in due.iter().enumerate() {

@@ -160,13 +160,9 @@ fn mendable<'a>(verdict: &'a Verdict) -> Vec<&'a Difference> {
     // Correcting a misspelt key also supplies the key that seems to be missing beside it.
     let is_supplied =
         |cause: &'a Difference| cause.after.is_absent() && misspelt.contains(parent(cause));
-    let is_inherited = |cause: &Difference| {
-        verdict.follows.is_some()
-            && [Some(&KNOWN_AFTER_APPLY), Some(&reasons::FOLLOWS)].contains(&cause.rule)
-    };
     let causes = verdict
         .causes()
-        .filter(|cause| !is_supplied(cause) && !is_inherited(cause));
+        .filter(|cause| !is_supplied(cause) && !verdict.inherits(cause));
     causes
         .sorted_by_key(|cause| cause.kind() == Kind::Spurious)
         .collect()

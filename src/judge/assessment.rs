@@ -1,6 +1,7 @@
 //! What judging yields: data, with the plan's own values in it, and no prose.
 
 use super::origins::Origin;
+use crate::compare::general::KNOWN_AFTER_APPLY;
 use crate::compare::{Difference, Flag};
 use crate::model::value::{Str, Value};
 use crate::model::{Action, Kind, Rule, Stake};
@@ -159,6 +160,12 @@ impl Verdict<'_> {
     pub fn doubt(&mut self, reason: &'static Rule) {
         (self.kind, self.reason, self.follows) = (Kind::Unknown, Some(reason), None);
         self.rules = vec![reason];
+    }
+
+    /// Whether a cause is only its leader's new identity, and so ends when that stays.
+    pub fn inherits(&self, cause: &Difference) -> bool {
+        self.follows.is_some()
+            && [Some(&KNOWN_AFTER_APPLY), Some(&super::reasons::FOLLOWS)].contains(&cause.rule)
     }
 
     pub fn causes(&self) -> impl Iterator<Item = &Difference> + Clone {

@@ -2,7 +2,8 @@
 
 use super::escape::inert_json;
 use super::{Entry, Report};
-use crate::findings::{Fix, Role, Shown};
+use crate::findings::{Fix, Mend, Outlook, Role, Shown};
+use crate::fix::Applicability;
 use crate::model::Action;
 use crate::model::{Kind, Stake};
 use crate::secrets::Redacted;
@@ -31,11 +32,33 @@ struct Finding<'a> {
     comes_back_as: Option<&'a str>,
     notes: Vec<Note<'a>>,
     fix: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    autofix: Option<Autofix<'a>>,
     location: Option<Location<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resource_location: Option<Location<'a>>,
     differences: Vec<Difference<'a>>,
     hidden_differences: usize,
+}
+
+#[derive(Serialize)]
+struct Autofix<'a> {
+    /// `None` if it is left.
+    applicability: Option<Applicability>,
+    applied: bool,
+    ends_finding: bool,
+    left_because: Option<&'a str>,
+    edits: Vec<Edit<'a>>,
+}
+
+#[derive(Serialize)]
+struct Edit<'a> {
+    #[serde(flatten)]
+    location: Location<'a>,
+    offset: usize,
+    length: usize,
+    replacement: Option<&'a str>,
+    diff: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -73,7 +96,13 @@ pub fn render(report: &Report) -> String {
         .iter()
         .map(|problem| json!({"plan": problem.input, "message": problem.message}))
         .collect();
-    let summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "failed_on": report.failed_on(), "config": report.config_files});
+    let mut summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "failed_on": report.failed_on(), "config": report.config_files});
+    let ended_by = |level| super::mends::ended_by(report, level);
+    summary["fixable"] =
+        json!({"safe": ended_by(Applicability::Safe), "unsafe": ended_by(Applicability::Unsafe)});
+    if let Some(fixed) = &report.fixed {
+        summary["changed_files"] = json!(fixed.files);
+    }
     let mut text = format!("{{\"version\":{VERSION},\"findings\":[\n");
     text.reserve(findings.iter().map(String::len).sum::<usize>() + findings.len() + 500);
     for (at, line) in findings.iter().enumerate() {
@@ -118,6 +147,7 @@ fn finding(entry: &Entry) -> Finding<'_> {
             })
             .collect(),
         fix: finding.fix.as_ref().map(fix),
+        autofix: finding.mend.as_ref().map(autofix),
         location: finding.places.value.as_ref().map(location),
         resource_location: finding.places.block.as_ref().map(location),
         differences: finding.differences.iter().map(difference).collect(),
@@ -129,6 +159,28 @@ fn location(location: &crate::source::Location) -> Location<'_> {
     Location {
         file: location.file.to_string_lossy(),
         line: location.line,
+    }
+}
+
+fn autofix(mend: &Mend) -> Autofix<'_> {
+    let left_because = match &mend.outlook {
+        Outlook::Left(why) | Outlook::LeftAsExpected(why) => Some(why.as_str()),
+        Outlook::Offered | Outlook::Made => None,
+    };
+    let applicability = mend.ended_by.unwrap_or(mend.applicability);
+    let edits = mend.edits.iter().map(|edit| Edit {
+        location: location(&edit.location),
+        offset: edit.bytes.start,
+        length: edit.bytes.len(),
+        replacement: edit.replacement.as_ref().map(|it| it.text.as_str()),
+        diff: &edit.diff,
+    });
+    Autofix {
+        applicability: left_because.is_none().then_some(applicability),
+        applied: mend.outlook == Outlook::Made,
+        ends_finding: mend.ended_by.is_some(),
+        left_because,
+        edits: edits.collect(),
     }
 }
 

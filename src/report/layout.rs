@@ -102,6 +102,7 @@ impl PartialEq for Explanation<'_> {
         (a.kind, a.action, a.stake, &a.message) == (b.kind, b.action, b.stake, &b.message)
             && (&a.differences, &a.notes, &a.fix) == (&b.differences, &b.notes, &b.fix)
             && self.0.status == other.0.status
+            && outlook(a) == outlook(b)
     }
 }
 
@@ -122,4 +123,9 @@ impl std::hash::Hash for Explanation<'_> {
             (&shown.path, &shown.before, &shown.after).hash(state);
         }
     }
+}
+
+fn outlook(finding: &Finding) -> Option<impl PartialEq> {
+    let mend = finding.mend.as_ref()?;
+    Some((mend.applicability, mend.ended_by, &mend.outlook))
 }

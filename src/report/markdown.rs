@@ -3,7 +3,7 @@
 use super::layout::{self, Section};
 use super::lines::{Line, headline};
 use super::markup::{cell, fence, html, prose};
-use super::{Entry, Report, Style, waivers};
+use super::{Entry, Report, Style, mends, waivers};
 use crate::findings::Finding;
 use crate::gate::Status;
 use crate::model::Action;
@@ -47,7 +47,10 @@ pub fn render(report: &Report, style: &Style) -> String {
     page.text.push('\n');
     page.add_each(
         "\n",
-        report.config_line().iter().map(|line| prose(line) + "\n"),
+        mends::summary(report)
+            .iter()
+            .chain(&report.config_line())
+            .map(|line| prose(line) + "\n"),
     );
 
     let problems = page.add_each(
@@ -312,15 +315,17 @@ fn details(report: &Report, section: &Section, verbose: bool) -> String {
             .iter()
             .map(|note| labelled(note.label, &note.text)),
     );
+    let told = mends::told(report, section, verbose);
     if let Some(fix) = &finding.fix {
         text += &labelled("fix", &fix.text);
-        text.extend((!fix.code.is_empty()).then(|| fence(fix.language, &fix.code)));
-        text.extend(
-            fix.last_resort
-                .as_ref()
-                .map(|text| labelled("last resort", text)),
-        );
+        let is_needed = !fix.code.is_empty() && !told.as_ref().is_some_and(|it| it.is_exact);
+        text.extend(is_needed.then(|| fence(fix.language, &fix.code)));
     }
+    if let Some(told) = &told {
+        text += &labelled(told.label, &told.text);
+        text.extend((!told.diff.is_empty()).then(|| fence("diff", &told.diff)));
+    }
+    text.extend(mends::last_resort(finding).map(|text| labelled("last resort", text)));
     text.extend(
         entry
             .waiver()

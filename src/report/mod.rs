@@ -10,6 +10,7 @@ mod lines;
 pub mod manual;
 mod markdown;
 mod markup;
+mod mends;
 mod order;
 mod page;
 mod sarif;
@@ -18,6 +19,7 @@ pub mod waivers;
 
 pub use escape::inert;
 pub use markdown::SMALLEST_COMMENT;
+pub use mends::Fixed;
 
 use crate::findings::Finding;
 use crate::gate::{Status, Trigger};
@@ -82,6 +84,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The config files in force, outermost first, from the repository's root.
     pub config_files: Vec<String>,
+    /// Only with `--fix`.
+    pub fixed: Option<Fixed>,
 }
 
 impl Entry {

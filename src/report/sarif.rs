@@ -3,6 +3,8 @@
 use super::Report;
 use super::ci::{Item, Level, items};
 use super::escape::inert_json;
+use crate::findings::{Mend, Outlook, ShownEdit};
+use crate::fix::Applicability;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -39,6 +41,7 @@ pub fn render(report: &Report) -> String {
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "tfverdict", "version": env!("CARGO_PKG_VERSION"), "rules": rules.into_values().map(rule).collect::<Vec<_>>()}},
+            "columnKind": "utf16CodeUnits",
             "invocations": [{"executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": notifications}],
         }],
     });
@@ -67,15 +70,56 @@ fn result(item: &Item) -> Value {
     };
     // In a SARIF message, `[text](target)` is a link.
     let text = item.message.replace("](", "]\\(");
-    let uri = utf8_percent_encode(&item.file, NOT_IN_A_PATH).to_string();
     let region =
         json!({"startLine": item.line, "startColumn": 1, "endLine": item.line, "endColumn": 2});
-    json!({
+    let mut result = json!({
         "ruleId": item.check,
         "level": level,
         "message": {"text": text},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(&item.file)}, "region": region}}],
         // The upload action fills in `primaryLocationLineHash`, and warns about any other value there.
         "partialFingerprints": {"tfverdict/v2": item.fingerprint},
-    })
+    });
+    if let Some(fix) = item
+        .entry
+        .and_then(|entry| fix(entry.finding.mend.as_ref()?))
+    {
+        result["fixes"] = json!([fix]);
+    }
+    result
+}
+
+fn uri(file: &str) -> String {
+    utf8_percent_encode(file, NOT_IN_A_PATH).to_string()
+}
+
+/// All of a finding's edits or none, and none that the files already have.
+fn fix(mend: &Mend) -> Option<Value> {
+    (mend.outlook == Outlook::Offered && !mend.edits.is_empty()).then_some(())?;
+    let replacement = |edit: &ShownEdit| {
+        let replacement = edit.replacement.as_ref()?;
+        let (start, end) = (replacement.region.start, replacement.region.end);
+        Some(json!({
+            "deletedRegion": {"startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1},
+            "insertedContent": {"text": replacement.text},
+        }))
+    };
+    let change = |edits: &[ShownEdit]| {
+        Some(json!({
+            "artifactLocation": {"uri": uri(&crate::repository::relative(&edits[0].location.file))},
+            "replacements": edits.iter().map(replacement).collect::<Option<Vec<_>>>()?,
+        }))
+    };
+    let by_file = mend
+        .edits
+        .chunk_by(|a, b| a.location.file == b.location.file);
+    let text = match mend.applicability {
+        Applicability::Safe => "The edit that `tfverdict --fix` makes.",
+        Applicability::Unsafe => "The edit that `tfverdict --fix=all` makes. It is your choice.",
+    };
+    Some(json!({
+        "description": {"text": text},
+        "artifactChanges": by_file.map(change).collect::<Option<Vec<_>>>()?,
+        "properties": {"applicability": mend.applicability},
+    }))
 }

@@ -3,7 +3,7 @@
 use super::layout::{self, Section};
 use super::lines::{Line, explained};
 use super::page::{BOLD, DIM, PLAIN, Page, WIDTH};
-use super::{Entry, Report, Style, inert, waivers};
+use super::{Entry, Report, Style, inert, mends, waivers};
 use crate::gate::FILE_NAME;
 use crate::model::{Kind, Rule};
 use crate::prose::{code, count};
@@ -157,18 +157,29 @@ impl Writer<'_> {
         for note in &finding.notes {
             self.page.paragraph(note.label, &note.text);
         }
+        let told = mends::told(self.report, section, self.verbose);
         if let Some(fix) = &finding.fix {
             self.page.paragraph("fix", &fix.text);
-            for line in &fix.code {
-                self.page
-                    .line(&[("    ", PLAIN), (line, paint_of_sign(line.chars().next()))]);
+            if !told.as_ref().is_some_and(|it| it.is_exact) {
+                self.code(&fix.code);
             }
-            if let Some(text) = &fix.last_resort {
-                self.page.paragraph("last resort", text);
-            }
+        }
+        if let Some(told) = &told {
+            self.page.paragraph(told.label, &told.text);
+            self.code(&told.diff);
+        }
+        if let Some(text) = mends::last_resort(finding) {
+            self.page.paragraph("last resort", text);
         }
         if let Some(reason) = entry.waiver() {
             self.page.paragraph("waived", &code(reason));
+        }
+    }
+
+    fn code(&mut self, lines: &[String]) {
+        for line in lines {
+            self.page
+                .line(&[("    ", PLAIN), (line, paint_of_sign(line.chars().next()))]);
         }
     }
 
@@ -223,6 +234,9 @@ impl Writer<'_> {
         let report = self.report;
         if let Some(line) = report.config_line() {
             self.page.line(&[(&line, DIM)]);
+        }
+        if let Some(line) = mends::summary(report) {
+            self.page.line(&[(&line, PLAIN)]);
         }
         let (outcome, paint) = if !report.problems.is_empty() {
             (

@@ -36,16 +36,18 @@ impl Warnings {
 #[derive(Default)]
 pub struct Folders {
     folders: Cache<FolderKey, Arc<Folder>>,
-    files: Cache<PathBuf, Arc<Opened>>,
+    files: Arc<Cache<PathBuf, Arc<Opened>>>,
     /// What is read in place of the disk, by real path.
     edits: HashMap<PathBuf, Vec<u8>>,
+    edited_files: Cache<PathBuf, Arc<Opened>>,
     pub(super) warnings: Warnings,
 }
 
 impl Folders {
-    /// Reads these contents in place of the files that have these real paths.
-    pub fn with_edits(edits: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
+    /// Reads these contents in place of the files that have these real paths. The other files are not read again.
+    pub fn with_edits(&self, edits: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         Self {
+            files: self.files.clone(),
             edits: edits.into_iter().collect(),
             ..Self::default()
         }
@@ -57,16 +59,28 @@ impl Folders {
     }
 
     pub(super) fn open(&self, path: &Path, bounds: &Bounds) -> io::Result<Arc<Opened>> {
+        let opened = self.on_disk(path, bounds)?;
+        let real = &opened.file.real_path;
+        let Some(bytes) = self.edits.get(real) else {
+            return Ok(opened);
+        };
+        let edited = || {
+            Arc::new(Opened::new(File::new(
+                path.to_owned(),
+                real.clone(),
+                bytes.clone(),
+            )))
+        };
+        Ok(self.edited_files.get(path.to_owned(), edited))
+    }
+
+    fn on_disk(&self, path: &Path, bounds: &Bounds) -> io::Result<Arc<Opened>> {
         let known = self.files.peek(path);
         if let Some(opened) = known.filter(|it| bounds.contains(&it.file.real_path)) {
             return Ok(opened);
         }
         let real = bounds.admit(path)?;
-        let bytes = self
-            .edits
-            .get(&real)
-            .cloned()
-            .map_or_else(|| read(&real), Ok)?;
+        let bytes = read(&real)?;
         let file = File::new(path.to_owned(), real, bytes);
         Ok(self
             .files

@@ -70,6 +70,13 @@ impl Folder {
         self.files.is_empty()
     }
 
+    /// The ordinary files in the native syntax.
+    pub fn native_files(&self) -> impl Iterator<Item = &Arc<super::written::File>> {
+        let files = self.files.iter();
+        let native = files.filter(|it| !it.is_override && !it.opened.has_suffix(".json"));
+        native.map(|it| &it.opened.file)
+    }
+
     pub fn declares_only_others(&self, name: &str) -> bool {
         let is_planned = |name: &String| {
             !["var.", "output.", "local"]
@@ -123,6 +130,7 @@ impl Folder {
                 .into_iter()
                 .map(|name| (name.clone(), self.find(name, warnings))),
         );
+        let mut unnamed = HashMap::default();
         for file in &self.files {
             let Some(body) = file.opened.body(warnings) else {
                 all.push(unread(&file.opened.file.path));
@@ -133,7 +141,9 @@ impl Folder {
                 .iter()
                 .filter(|block| name_of_block(block).is_none())
             {
-                all.push((format!("{}#{}", block.name, all.len()), Some(block.clone())));
+                let number = unnamed.entry(&block.name).or_insert(0);
+                *number += 1;
+                all.push((format!("{}#{number}", block.name), Some(block.clone())));
             }
         }
         all

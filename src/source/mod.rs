@@ -16,6 +16,7 @@ mod files;
 mod folder;
 mod init;
 mod module;
+mod moves;
 mod paths;
 mod planned;
 mod resources;
@@ -46,7 +47,7 @@ use std::sync::{Arc, OnceLock};
 use written::{File, Outcome, Text, UNAVAILABLE, Written};
 
 /// A line of a file.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: PathBuf,
     pub line: usize,

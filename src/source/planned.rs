@@ -106,6 +106,11 @@ impl<'a> Source<'a> {
         self.plan.changes().nth(*instances.get(address.key)?)
     }
 
+    /// One attribute of what a resource will be, with its marks.
+    pub fn planned_value(&self, address: &Address, attribute: &str) -> Option<Value> {
+        Some(after(self.change(address)?).ok()?.get(attribute).clone())
+    }
+
     /// Each instance of a resource, whose address has its modules' keys and not its own.
     pub(super) fn planned_instances(&self, resource: &str) -> Outcome<Vec<(Key, Written)>> {
         let changes = self.changes_of(resource);

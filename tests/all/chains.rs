@@ -322,7 +322,8 @@ fn a_twin_in_another_region_or_on_a_new_resource_is_no_rename() {
 #[test]
 fn a_renamed_module_gets_one_moved_block() {
     let modules = judge_recording(MODULES);
-    assert_eq!(modules.0.to_string().matches("moved {").count(), 1);
+    let fixes = modules.findings().iter().map(|it| text(&it["fix"]));
+    assert_eq!(fixes.filter(|it| it.contains("moved {")).count(), 1);
     assert_holds(
         text(&modules.verdict("module.old_name.aws_emr_cluster.main")["fix"]),
         &["from = module.old_name\n  to   = module.new_name\n"],

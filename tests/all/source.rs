@@ -282,7 +282,14 @@ fn bad_source_changes_no_verdict_and_stops_nothing() {
 #[test]
 fn source_with_a_bom_and_crlf_is_read() {
     let workspace = Workspace::with(BATCH);
-    let due = judged(&workspace).0;
+    // An edit's bytes are the file's own.
+    let without_edits = |mut report: serde_json::Value| {
+        for finding in report["findings"].as_array_mut().unwrap() {
+            finding["autofix"]["edits"].take();
+        }
+        report
+    };
+    let due = without_edits(judged(&workspace).0);
     workspace.write(
         "main.tf",
         format!(
@@ -290,5 +297,5 @@ fn source_with_a_bom_and_crlf_is_read() {
             read(workspace.path("main.tf")).replace('\n', "\r\n")
         ),
     );
-    assert_eq!(judged(&workspace).0, due);
+    assert_eq!(without_edits(judged(&workspace).0), due);
 }

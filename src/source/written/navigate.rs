@@ -31,6 +31,11 @@ impl Written {
         matches!(root.data, Data::List(_) | Data::Object(_)).then_some(root)
     }
 
+    /// The value of which this string is the `jsonencode`.
+    pub fn encoded(&self) -> Option<&Self> {
+        self.partial_text()?.encodes.as_deref()
+    }
+
     /// One result for each step, for as long as the steps lead to something that is written.
     pub fn follow(&self, steps: &[Step]) -> Vec<Found> {
         let mut here = self.clone();

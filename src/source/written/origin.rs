@@ -25,11 +25,20 @@ impl File {
         }
     }
 
+    fn line_ends(&self) -> &[usize] {
+        self.line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', &self.bytes).collect())
+    }
+
     pub fn line_at(&self, offset: usize) -> usize {
-        let line_ends = self
-            .line_ends
-            .get_or_init(|| memchr::memchr_iter(b'\n', &self.bytes).collect());
-        line_ends.partition_point(|end| *end < offset) + 1
+        self.line_ends().partition_point(|end| *end < offset) + 1
+    }
+
+    /// The line that holds an offset, with its line end.
+    pub fn line_range(&self, offset: usize) -> Range<usize> {
+        let (before, after) = self.line_ends().split_at(self.line_at(offset) - 1);
+        before.last().map_or(0, |end| end + 1)
+            ..after.first().map_or(self.bytes.len(), |end| end + 1)
     }
 }
 

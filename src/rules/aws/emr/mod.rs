@@ -14,18 +14,12 @@ mod spellings;
 mod steps;
 mod volumes;
 
-use crate::compare::{Edit, Ruling, Shape, Site};
+use crate::compare::{Ruling, Shape, Site};
 use crate::model::Rule;
 
 /// For text that the provider compares byte for byte: if it means the same, only the old text ends the diff.
 fn same_document(site: &Site, shape: &Shape, rule: &'static Rule) -> Option<Ruling> {
-    const LONGEST_TO_PRINT: usize = 600;
     let is_same =
         site.sides().iter().all(|side| side.document().is_some()) && site.is_equivalent(shape);
-    let edit = if site.before.as_str()?.len() <= LONGEST_TO_PRINT {
-        Edit::Restore
-    } else {
-        Edit::Prose
-    };
-    is_same.then(|| site.difference(Some(rule)).mended_by(edit).into())
+    is_same.then(|| site.difference(Some(rule)).into())
 }

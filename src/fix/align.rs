@@ -1,0 +1,128 @@
+//! What `terraform fmt` lines up in neighbouring lines: each `=`, and the comments at their ends.
+
+use std::ops::Range;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// A line as the formatter counts them: a heredoc is part of the line that opens it.
+#[derive(Default)]
+pub struct Line {
+    pub range: Range<usize>,
+    /// Its first `=`, unless a bracket after that is left unmatched.
+    equals: Option<usize>,
+    /// A comment that follows code.
+    comment: Option<usize>,
+}
+
+impl Line {
+    pub fn is_aligned_with_others(&self) -> bool {
+        self.equals.or(self.comment).is_some()
+    }
+}
+
+pub fn lines(text: &[u8]) -> Vec<Line> {
+    let (mut lines, mut line) = (Vec::new(), Line::default());
+    let (mut at, mut depth, mut has_code) = (0, 0, false);
+    loop {
+        let rest = text.get(at..).unwrap_or_default();
+        let length = match rest {
+            [] | [b'\n', ..] => {
+                let end = text.len().min(at + 1);
+                line.range.end = end;
+                line.equals = line.equals.filter(|_| depth == 0);
+                lines.push(std::mem::take(&mut line));
+                if rest.is_empty() {
+                    return lines;
+                }
+                (at, line.range.start, has_code) = (end, end, false);
+                continue;
+            }
+            [b'#', ..] | [b'/', b'/', ..] => {
+                line.comment = has_code.then_some(at);
+                memchr::memchr(b'\n', rest).unwrap_or(rest.len())
+            }
+            [b'/', b'*', inside @ ..] => {
+                memchr::memmem::find(inside, b"*/").map_or(rest.len(), |it| it + 4)
+            }
+            [b'"', ..] => quoted_length(rest),
+            [b'<', b'<', ..] => heredoc_length(rest),
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => 2,
+            [b'=', ..] if line.equals.is_none() && has_code => {
+                (line.equals, depth) = (Some(at), 0);
+                1
+            }
+            [byte, ..] => {
+                depth += i64::from(b"{[(".contains(byte)) - i64::from(b"}])".contains(byte));
+                1
+            }
+        };
+        has_code |= !rest[0].is_ascii_whitespace();
+        at += length;
+    }
+}
+
+fn quoted_length(text: &[u8]) -> usize {
+    // What would close each string and each brace that is open.
+    let (mut closers, mut at) = (vec![b'"'], 1);
+    while let (Some(closer), Some(rest @ [byte, ..])) = (closers.last().copied(), text.get(at..)) {
+        at += 1;
+        match (closer, rest) {
+            _ if *byte == closer => _ = closers.pop(),
+            (b'"', [b'\\', ..]) => at += 1,
+            (b'"', [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..]) => at += 2,
+            (b'"', [b'$' | b'%', b'{', ..]) => {
+                closers.push(b'}');
+                at += 1;
+            }
+            (b'}', [b'{', ..]) => closers.push(b'}'),
+            (b'}', [b'"', ..]) => closers.push(b'"'),
+            _ => {}
+        }
+    }
+    at.min(text.len())
+}
+
+fn heredoc_length(text: &[u8]) -> usize {
+    let mut lines = text.split_inclusive(|it| *it == b'\n');
+    let opener = lines.next().unwrap_or_default();
+    let marker = opener[2..].trim_prefix(b"-").trim_ascii();
+    let mut length = opener.len();
+    for line in lines {
+        if line.trim_ascii() == marker {
+            return length + line.trim_ascii_end().len();
+        }
+        length += line.len();
+    }
+    length
+}
+
+/// The text must start where a [`Line`] does.
+pub fn aligned(text: &[u8]) -> Vec<u8> {
+    column(&column(text, |line| line.equals), |line| line.comment)
+}
+
+fn column(text: &[u8], cell: fn(&Line) -> Option<usize>) -> Vec<u8> {
+    let (mut aligned, lines) = (Vec::with_capacity(text.len()), lines(text));
+    let lead = |line: &Line| Some(text[line.range.start..cell(line)?].trim_ascii_end());
+    let width = |lead: &[u8]| {
+        String::from_utf8_lossy(lead)
+            .trim_prefix('\u{feff}')
+            .graphemes(true)
+            .count()
+    };
+    for chain in lines.chunk_by(|a, b| cell(a).is_some() == cell(b).is_some()) {
+        let widest = chain
+            .iter()
+            .filter_map(lead)
+            .map(width)
+            .max()
+            .unwrap_or_default();
+        for line in chain {
+            if let Some(lead) = lead(line) {
+                aligned.extend(lead);
+                aligned.extend(std::iter::repeat_n(b' ', widest + 1 - width(lead)));
+            }
+            aligned.extend(&text[cell(line).unwrap_or(line.range.start)..line.range.end]);
+        }
+    }
+    aligned
+}
