@@ -1,6 +1,6 @@
 //! What a text looks like: plain words, a pointer to a secret, or random.
 
-use super::vocabulary::SETTINGS;
+use super::vocabulary::{FILE_ENDINGS, SETTINGS};
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -89,7 +89,10 @@ pub fn like_pointer(text: &str) -> bool {
         && text
             .split_once('/')
             .is_some_and(|(_, rest)| rest.contains(['/', '.']));
+    let is_file =
+        !text.contains([':', '@', '?']) && FILE_ENDINGS.iter().any(|end| text.ends_with(end));
     let is_path = is_relative_path
+        || is_file
         || ["/", "./", "~/", "file:/", "s3://"]
             .iter()
             .any(|start| text.starts_with(start));
@@ -177,7 +180,8 @@ fn is_generated_password(text: &str) -> bool {
         && !["a-z", "0-9", "%Y"]
             .iter()
             .any(|pattern| text.contains(pattern))
-        && is_in_both_cases(text)
+        && (is_in_both_cases(text)
+            || (text.len() >= SHORTEST_RANDOM_IN_ONE_CASE && switches(text) * 4 > text.len()))
         && has(text, u8::is_ascii_digit)
         && wordy_share(text) < 0.4
 }

@@ -93,7 +93,10 @@ fn by_its_words(name: &str) -> Telling {
         .fold(Telling::No, Telling::max);
     if telling == Telling::No || ABOUT_A_SECRET.contains(last) {
         Telling::No
-    } else if SWITCHES.contains(first) || MOSTLY_ABOUT_A_SECRET.contains(last) {
+    } else if words == ["secret", "id"]
+        || SWITCHES.contains(first)
+        || MOSTLY_ABOUT_A_SECRET.contains(last)
+    {
         Telling::Maybe
     } else {
         telling

@@ -3,7 +3,7 @@
 /// These tell anywhere in a name.
 #[rustfmt::skip]
 pub const SECRET_WORDS: &[&str] = &[
-    "pw", "pat", "jwt", "dsn", "sas", "psk", "otp", "totp", "salt", "pepper", "cred", "bearer",
+    "pat", "jwt", "dsn", "sas", "psk", "otp", "totp", "salt", "pepper", "cred", "bearer",
     "hmac", "mnemonic", "kubeconfig", "keytab", "pkey", "privk",
 ];
 
@@ -12,8 +12,8 @@ pub const SECRET_WORDS: &[&str] = &[
 pub const SECRET_ENDS: &[&str] = &[
     "pass", "pwd", "psw", "pswd", "passw", "pword", "passwort", "passcode", "secret", "secrets",
     "token", "credential", "credentials", "creds", "authorization", "connectionstring",
-    "connstring", "connstr", "webhook", "cookie", "bindpw", "rootpw", "adminpw", "userpw", "dbpw",
-    "pincode", "passwrd", "pasword", "keyphrase", "pwhash", "hubpat", "labpat",
+    "connstring", "connstr", "webhook", "cookie", "pw", "kennwort", "contrasena", "senha",
+    "pincode", "passwrd", "pasword", "keyphrase", "pwhash", "hubpat", "labpat", "wachtwoord",
 ];
 
 /// These tell inside a longer word too.
@@ -38,7 +38,7 @@ pub const SECRET_PAIRS: &[(&str, &str)] = &[
     ("pass", "code"), ("access", "code"), ("activation", "code"), ("recovery", "code"),
     ("recovery", "codes"), ("seed", "phrase"), ("recovery", "phrase"), ("key", "material"),
     ("session", "id"), ("honeycomb", "team"), ("snmp", "community"), ("community", "string"),
-    ("connection", "strings"), ("pin", "code"), ("license", "code"),
+    ("connection", "strings"), ("pin", "code"), ("license", "code"), ("de", "passe"),
 ];
 
 /// These may tell, anywhere in a name.
@@ -69,7 +69,7 @@ pub const QUALIFIERS: &[&str] = &[
     "old", "new", "next", "prev", "previous", "current", "primary", "secondary", "backup", "live",
     "test", "prod", "production", "dev", "stage", "staging", "qa", "uat", "sandbox", "base",
     "hex", "raw", "pem", "json", "plain", "enc", "encoded", "encrypted", "value", "val",
-    "data", "ro", "rw",
+    "data", "ro", "rw", "eu", "us", "uk", "ap", "east", "west", "north", "south", "central",
 ];
 
 /// A name that ends in one of these is about a secret, and does not hold it.
@@ -141,4 +141,11 @@ pub const NEVER_PLAIN: &[&str] = &[
 pub const SETTINGS: &[&str] = &[
     "true", "false", "none", "null", "yes", "no", "on", "off", "enabled", "disabled", "required",
     "optional", "default", "iam", "production", "staging", "development",
+];
+
+/// How the names of files end. Plain words with one of these point at a file.
+#[rustfmt::skip]
+pub const FILE_ENDINGS: &[&str] = &[
+    ".json", ".yaml", ".yml", ".csv", ".parquet", ".txt", ".xml", ".sql", ".py", ".sh", ".jar",
+    ".zip", ".gz", ".pem", ".jks", ".p12", ".keytab", ".tfstate",
 ];
