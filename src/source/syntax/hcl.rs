@@ -1,5 +1,6 @@
 //! The native syntax, from hcl-edit's tree. Names and strings are read from the text, where their places are known.
 
+use super::line_breaks::{Within, without_needless_breaks};
 use super::{Access, Attribute, Block, Body, Call, Expr, For, Item, Kind, Loop};
 use crate::model::value::Str;
 use crate::source::written::{
@@ -8,7 +9,6 @@ use crate::source::written::{
 use hcl_edit::expr::{Expression, ObjectKey, TraversalOperator};
 use hcl_edit::parser::{self, Error};
 use hcl_edit::{Decorated, Ident, Span as Spanned, structure};
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -18,18 +18,24 @@ const MOST_NESTED_SPLATS: usize = 16;
 
 /// The error is in words that do not quote the text, which may hold a secret.
 pub fn parse_body(text: &Arc<Text>) -> Result<Body, String> {
-    match allowing_repeated_keys(text.as_str(), parser::parse_body) {
+    match as_terraform_does(text.as_str(), Within::Items, parser::parse_body) {
         Ok(body) => Ok(Reader(text).body(&body)),
         Err(error) => Err(format!(
             "line {} is not HCL that can be read ({})",
-            error.location().line(),
+            text.as_str()
+                .bytes()
+                .take(error.location().offset())
+                .filter(|it| *it == b'\n')
+                .count()
+                + 1,
             error.message()
         )),
     }
 }
 
 pub fn parse_template(text: &Arc<Text>) -> Option<Expr> {
-    let template = allowing_repeated_keys(text.as_str(), parser::parse_template).ok()?;
+    let template =
+        as_terraform_does(text.as_str(), Within::TemplateFile, parser::parse_template).ok()?;
     let whole = text.origin(0..text.as_str().len(), Language::Plain).span;
     Some(Reader(text).template(&template, Quoting::Template, "", whole))
 }
@@ -38,10 +44,20 @@ pub fn parse_expression(text: &Arc<Text>) -> Option<Expr> {
     Some(Reader(text).expression(&parser::parse_expr(text.as_str()).ok()?))
 }
 
+fn as_terraform_does<T>(
+    text: &str,
+    within: Within,
+    parse: fn(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    parse(text).or_else(|_| allowing_repeated_keys(without_needless_breaks(text, within), parse))
+}
+
 /// hcl-edit refuses an object with one key twice, and Terraform does not. So the parser is shown another letter there.
-fn allowing_repeated_keys<T>(text: &str, parse: fn(&str) -> Result<T, Error>) -> Result<T, Error> {
-    let mut shown = Cow::Borrowed(text);
-    let mut attempts = 0..=(MOST_BYTES_REREAD / text.len().max(4096));
+fn allowing_repeated_keys<T>(
+    mut shown: String,
+    parse: fn(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut attempts = 0..=(MOST_BYTES_REREAD / shown.len().max(4096));
     loop {
         let error = match parse(&shown) {
             Err(error) if error.message().contains("redefined object key") => error,
@@ -57,7 +73,7 @@ fn allowing_repeated_keys<T>(text: &str, parse: fn(&str) -> Result<T, Error>) ->
             "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
         };
         let other = others[attempt % others.len()..][..1].repeat(first.len());
-        shown.to_mut().replace_range(first, &other);
+        shown.replace_range(first, &other);
     }
 }
 

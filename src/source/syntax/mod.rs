@@ -2,6 +2,7 @@
 
 mod hcl;
 mod json;
+mod line_breaks;
 mod template;
 
 pub use hcl::{parse_body, parse_template};
