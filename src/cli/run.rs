@@ -198,12 +198,7 @@ impl<'a> Run<'a> {
                         folder: crate::repository::relative(&Path::new(".").join(input.folder())),
                         number: (number, at),
                     };
-                    self.judge_plan(
-                        &plan,
-                        self.source.unwrap_or(input.folder()),
-                        &Arc::new(name),
-                        report,
-                    );
+                    self.judge_plan(&plan, &input.source(self.source), &Arc::new(name), report);
                 }
                 Err(refusal) => refuse(input, shown, refusal, report),
             }

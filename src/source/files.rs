@@ -37,6 +37,8 @@ impl Warnings {
 pub struct Folders {
     folders: Cache<FolderKey, Arc<Folder>>,
     files: Arc<Cache<PathBuf, Arc<Opened>>>,
+    /// For a file in Terragrunt's cache, the one in the repository that has the same bytes.
+    originals: Cache<PathBuf, Option<PathBuf>>,
     /// What is read in place of the disk, by real path.
     edits: HashMap<PathBuf, Vec<u8>>,
     edited_files: Cache<PathBuf, Arc<Opened>>,
@@ -59,6 +61,8 @@ impl Folders {
     }
 
     pub(super) fn open(&self, path: &Path, bounds: &Bounds) -> io::Result<Arc<Opened>> {
+        let original = self.original_of(path, bounds);
+        let path = original.as_deref().unwrap_or(path);
         let opened = self.on_disk(path, bounds)?;
         let real = &opened.file.real_path;
         let Some(bytes) = self.edits.get(real) else {
@@ -85,6 +89,17 @@ impl Folders {
         Ok(self
             .files
             .get(path.to_owned(), || Arc::new(Opened::new(file))))
+    }
+
+    fn original_of(&self, path: &Path, bounds: &Bounds) -> Option<PathBuf> {
+        let candidates = Some(bounds.originals_of(path)).filter(|it| !it.is_empty())?;
+        self.originals.get(path.to_owned(), || {
+            let on_disk = |path: &Path| read(&bounds.admit(path).ok()?).ok();
+            let copy = on_disk(path)?;
+            candidates
+                .into_iter()
+                .find(|it| on_disk(it).is_some_and(|bytes| bytes == copy))
+        })
     }
 
     /// Like `open`, with a warning for any failure but a missing file.

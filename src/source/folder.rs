@@ -48,22 +48,29 @@ impl Folder {
                 folder.skipped.push(path);
                 continue;
             };
-            let stem = split_name(&name).map_or("", |(stem, _)| stem);
-            let file = File {
-                is_override: stem == "override" || stem.ends_with("_override"),
-                blocks: OnceLock::new(),
-                opened,
-            };
-            for name in file.seems_to_declare(&folders.warnings) {
-                folder
-                    .index
-                    .entry(name)
-                    .or_default()
-                    .push(folder.files.len());
-            }
-            folder.files.push(file);
+            folder.add(opened, &folders.warnings);
         }
         folder
+    }
+
+    pub fn of_file(opened: Arc<Opened>, warnings: &Warnings) -> Self {
+        let mut folder = Self::default();
+        folder.add(opened, warnings);
+        folder
+    }
+
+    fn add(&mut self, opened: Arc<Opened>, warnings: &Warnings) {
+        let name = opened.file.path.file_name().and_then(|it| it.to_str());
+        let stem = name.and_then(split_name).map_or("", |(stem, _)| stem);
+        let file = File {
+            is_override: stem == "override" || stem.ends_with("_override"),
+            blocks: OnceLock::new(),
+            opened,
+        };
+        for name in file.seems_to_declare(warnings) {
+            self.index.entry(name).or_default().push(self.files.len());
+        }
+        self.files.push(file);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -24,8 +24,10 @@ pub struct Installed {
 
 impl Source<'_> {
     fn left_by_init(&self, name: &str) -> Option<Arc<Opened>> {
-        let path = self.root.join(name);
-        path.exists().then_some(())?;
+        let folders = [self.root()]
+            .into_iter()
+            .chain(self.unit().map(|unit| &*unit.folder));
+        let path = folders.map(|it| it.join(name)).find(|it| it.exists())?;
         self.folders.open_if_there(&path, self.bounds()?)
     }
 

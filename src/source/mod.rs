@@ -22,6 +22,7 @@ mod planned;
 mod resources;
 mod survey;
 mod syntax;
+mod terragrunt;
 #[cfg(test)]
 mod tests;
 mod tfvars;
@@ -44,6 +45,7 @@ use planned::Planned;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
+use terragrunt::{Dialect, Unit};
 use written::{File, Outcome, Text, UNAVAILABLE, Written};
 
 /// A line of a file.
@@ -72,7 +74,11 @@ pub enum Standing {
 
 /// The source of one plan. Nothing is read until it is asked for, and any thread may ask.
 pub struct Source<'a> {
-    root: &'a Path,
+    /// The root module's folder, or a Terragrunt unit's.
+    named_root: &'a Path,
+    dialect: Dialect,
+    unit: OnceLock<Option<Unit>>,
+    inputs: OnceLock<HashMap<Str, Written>>,
     plan: &'a Plan<'a>,
     folders: &'a Folders,
     is_edited: bool,
@@ -99,7 +105,10 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(root: &'a Path, plan: &'a Plan<'a>, folders: &'a Folders) -> Self {
         Self {
-            root,
+            named_root: root,
+            dialect: Dialect::Terraform,
+            unit: OnceLock::new(),
+            inputs: OnceLock::new(),
             plan,
             folders,
             is_edited: false,
@@ -130,7 +139,7 @@ impl<'a> Source<'a> {
         Source {
             is_edited: true,
             given: self.given().clone().into(),
-            ..Source::new(self.root, self.plan, folders)
+            ..Source::new(self.named_root, self.plan, folders)
         }
     }
 
@@ -141,10 +150,17 @@ impl<'a> Source<'a> {
         Some(Declared { block })
     }
 
-    /// A line in the resource's own block or, in a remote module, the call to that.
+    /// A line in the resource's own block or, in a remote module, the call to that or the unit's `source`.
     pub fn locate(&self, address: &Address, path: &[&str]) -> Option<Location> {
         let remote_call = self.modules_to(address).last()?.remote_call.clone();
-        remote_call.or_else(|| self.declared(address)?.locate(path))
+        let found = remote_call.or_else(|| self.declared(address)?.locate(path))?;
+        let is_copy =
+            |_: &&Unit| paths::real_path(&found.file).is_ok_and(|it| paths::is_in_cache(&it));
+        Some(
+            self.unit()
+                .filter(is_copy)
+                .map_or(found, |unit| unit.location.clone()),
+        )
     }
 
     /// The lock file's version, unless the `.tf` files beside it belong to another configuration.
@@ -162,30 +178,47 @@ impl<'a> Source<'a> {
     }
 
     pub fn standing(&self, file: &File) -> Standing {
-        let root = self.absolute_root().unwrap_or(Path::new(""));
+        let root = self
+            .unit()
+            .map(|unit| &*unit.real_folder)
+            .or(self.absolute_root().ok());
+        // More reads a unit's own file than is evaluated here.
+        let is_own = root.is_none_or(|root| file.real_path.starts_with(root))
+            && !file.real_path.ends_with(crate::plan::input::UNIT_FILE);
         if paths::is_in_cache(&file.real_path) {
             Standing::Fetched
-        } else if file.real_path.starts_with(root) {
+        } else if is_own {
             Standing::Own
         } else {
             Standing::Shared
         }
     }
 
+    fn root(&self) -> &Path {
+        self.unit().map_or(self.named_root, |unit| &unit.root)
+    }
+
     fn absolute_root(&self) -> Outcome<&Path> {
         let real = self
             .absolute_root
-            .get_or_init(|| paths::real_path(self.root).ok());
+            .get_or_init(|| paths::real_path(self.root()).ok());
         real.as_deref().ok_or(UNAVAILABLE)
     }
 
     fn bounds(&self) -> Option<&Bounds> {
         let around = || self.absolute_root().ok().map(Bounds::around);
-        self.bounds.get_or_init(around).as_ref()
+        let of_unit = self.unit().map(|unit| &unit.bounds);
+        of_unit.or_else(|| self.bounds.get_or_init(around).as_ref())
     }
 
     /// A path in the configuration, which is relative to the root module.
     fn resolve(&self, path: &str) -> PathBuf {
-        paths::resolved(self.root, Path::new(path))
+        let path = paths::cleaned(Path::new(path));
+        // A report names a file from the current folder, even if the configuration names it from `/`.
+        let from_root = self.absolute_root().ok().filter(|_| path.is_absolute());
+        paths::resolved(
+            self.root(),
+            &from_root.map_or(path.clone(), |root| paths::between(root, &path)),
+        )
     }
 }

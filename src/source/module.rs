@@ -109,6 +109,26 @@ pub struct Caller {
 }
 
 impl Instance {
+    pub fn root(source: &Source, folder: Arc<Folder>) -> Option<Arc<Self>> {
+        let module = Module {
+            names: Vec::new(),
+            folder,
+            relative_path: ".".to_owned(),
+            bounds: source.bounds()?.clone(),
+            call: None,
+            is_as_planned: true,
+            remote_call: None,
+            lineage: vec![source.absolute_root().ok()?.to_owned()],
+            agreed: Cache::default(),
+        };
+        Some(Arc::new(Self {
+            module: Arc::new(module),
+            prefix: String::new(),
+            caller: None,
+            values: Cache::default(),
+        }))
+    }
+
     pub fn called(
         module: Arc<Module>,
         prefix: String,
@@ -139,24 +159,8 @@ impl Instance {
 impl Source<'_> {
     pub(super) fn root_instance(&self) -> Option<&Arc<Instance>> {
         let load = || {
-            let bounds = self.bounds()?;
-            let module = Module {
-                names: Vec::new(),
-                folder: Some(self.folder(self.root, bounds)).filter(|it| !it.is_empty())?,
-                relative_path: ".".to_owned(),
-                bounds: bounds.clone(),
-                call: None,
-                is_as_planned: true,
-                remote_call: None,
-                lineage: vec![self.absolute_root().ok()?.to_owned()],
-                agreed: Cache::default(),
-            };
-            Some(Arc::new(Instance {
-                module: Arc::new(module),
-                prefix: String::new(),
-                caller: None,
-                values: Cache::default(),
-            }))
+            let folder = self.folder(self.root(), self.bounds()?);
+            Instance::root(self, Some(folder).filter(|it| !it.is_empty())?)
         };
         self.root_instance.get_or_init(load).as_ref()
     }
@@ -223,7 +227,7 @@ impl Source<'_> {
                 .map(|it| PathBuf::from(&it.dir))
                 .filter(|it| paths::is_in_cache(it))
         };
-        let path = relative.as_ref().map(|it| paths::resolved(self.root, it));
+        let path = relative.as_ref().map(|it| paths::resolved(self.root(), it));
         if let Some(path) = path.as_ref().filter(|_| remote_call.is_none()) {
             bounds = bounds.with_local_module(path);
         }

@@ -13,6 +13,14 @@ pub struct Bounds {
     /// Absolute, and through no link.
     folders: Arc<[PathBuf]>,
     is_repository: bool,
+    copy: Option<Arc<Copy>>,
+}
+
+/// A root module in Terragrunt's cache, and the folders that were copied there, the last copied first.
+#[derive(PartialEq, Eq, Hash)]
+struct Copy {
+    folder: PathBuf,
+    originals: Vec<PathBuf>,
 }
 
 impl Bounds {
@@ -21,6 +29,7 @@ impl Bounds {
         Self {
             folders: [repository.unwrap_or(absolute_root).to_owned()].into(),
             is_repository: repository.is_some(),
+            copy: None,
         }
     }
 
@@ -31,10 +40,32 @@ impl Bounds {
         match real.filter(|real| !self.contains(real)) {
             Some(real) => Self {
                 folders: self.folders.iter().cloned().chain([real]).collect(),
-                ..*self
+                ..self.clone()
             },
             None => self.clone(),
         }
+    }
+
+    pub fn with_copy(self, folder: &Path, originals: impl Iterator<Item = PathBuf>) -> Self {
+        let copy = Copy {
+            folder: folder.to_owned(),
+            originals: originals.collect(),
+        };
+        Self {
+            copy: Some(Arc::new(copy)),
+            ..self
+        }
+    }
+
+    /// The files of which one in Terragrunt's cache may be a copy.
+    pub fn originals_of(&self, path: &Path) -> Vec<PathBuf> {
+        self.copy.as_ref().map_or_default(|copy| {
+            let inside = between(&copy.folder, path);
+            copy.originals
+                .iter()
+                .map(|it| resolved(it, &inside))
+                .collect()
+        })
     }
 
     /// Git's own folder is no part of the source, and may hold a token.
@@ -86,6 +117,17 @@ pub fn cleaned(path: &Path) -> PathBuf {
 pub fn resolved(root: &Path, path: &Path) -> PathBuf {
     // Terraform runs in the folder that a link leads to, so `..` leads on from there.
     extended(root.to_owned(), &cleaned(path), |path| !path.is_symlink())
+}
+
+/// The way from a folder to a path. Both are clean, and start from the same place.
+pub fn between(folder: &Path, path: &Path) -> PathBuf {
+    let pairs = folder.components().zip(path.components());
+    let shared = pairs.take_while(|(a, b)| a == b).count();
+    let upwards = folder
+        .components()
+        .skip(shared)
+        .map(|_| Component::ParentDir);
+    upwards.chain(path.components().skip(shared)).collect()
 }
 
 fn extended(mut base: PathBuf, path: &Path, may_leave: impl Fn(&Path) -> bool) -> PathBuf {

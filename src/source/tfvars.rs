@@ -3,7 +3,7 @@
 use super::Source;
 use super::eval::{Evaluator, Variable};
 use super::syntax::Attribute;
-use super::written::{ListKind, Outcome, UNAVAILABLE, Why, Written};
+use super::written::{Data, Entry, Form, ListKind, Origin, Outcome, UNAVAILABLE, Why, Written};
 use crate::model::value::Str;
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -25,6 +25,8 @@ pub struct Given {
 enum Place {
     Default,
     File(PathBuf),
+    /// A Terragrunt unit's `inputs`.
+    Inputs,
     /// `-var`, the environment, or a file that is not found.
     Untold,
 }
@@ -47,9 +49,14 @@ impl Source<'_> {
                     .find(|it| it.name == name);
                 attribute.map(|it| Evaluator::new(self).constant(&it.value))
             }
+            Place::Inputs => self.input(name, &given.planned),
             Place::Untold => Some(given.planned.clone()),
         };
         Ok(written.ok_or(UNAVAILABLE)?.marked_like(&given.planned))
+    }
+
+    fn input(&self, name: &str, planned: &Written) -> Option<Written> {
+        filled(self.inputs().get(name)?, planned).ok()
     }
 
     fn assignments(&self, path: &Path) -> Vec<Arc<Attribute>> {
@@ -97,6 +104,9 @@ impl Source<'_> {
             .find(|it| it.is_planned.contains_key(name))
         {
             Some(file) => file.is_planned[name].then(|| Place::File(file.path.clone())),
+            None if let Some(input) = self.input(name, &planned[name]) => {
+                is_planned(name, &input)?.then_some(Place::Inputs)
+            }
             None => is_planned(name, declared(name)?.default.as_ref()?)?.then_some(Place::Default),
         };
         let unasked: HashMap<_, _> = planned.keys().map(|name| (name, unasked(name))).collect();
@@ -127,7 +137,7 @@ impl Source<'_> {
     /// The files that Terraform loads by itself, in its order, and the others.
     fn variable_files(&self) -> (Vec<PathBuf>, impl Iterator<Item = PathBuf>) {
         let found = |depths: std::ops::RangeInclusive<usize>| {
-            let start = Path::new(".").join(self.root);
+            let start = Path::new(".").join(self.root());
             let walk = walkdir::WalkDir::new(&start)
                 .max_depth(*depths.end())
                 .sort_by_file_name();
@@ -152,7 +162,58 @@ impl Source<'_> {
         let (mut automatic, others): (Vec<_>, Vec<_>) = found(1..=1).partition(is_automatic);
         automatic.sort_by_key(|name| !is_fixed(name));
         let others = others.into_iter().chain(found(2..=DEEPEST_VAR_FILE));
-        let automatic = automatic.into_iter().map(|name| self.root.join(name));
-        (automatic.collect(), others.map(|name| self.root.join(name)))
+        let automatic = automatic.into_iter().map(|name| self.root().join(name));
+        (
+            automatic.collect(),
+            others.map(|name| self.root().join(name)),
+        )
     }
+}
+
+/// What only Terragrunt can compute, such as a dependency's output, is taken from the plan and placed at its expression.
+fn filled(written: &Written, planned: &Written) -> Outcome {
+    let data = match &written.data {
+        _ if written.why().is_none() => return Ok(written.clone()),
+        Data::List(list) => {
+            let item = |(at, item)| filled(item, &planned.item(at)?);
+            Written::tuple(list.members.iter().enumerate().map(item).try_collect()?)?.data
+        }
+        Data::Object(object) => {
+            let entry = |entry: &Entry| {
+                let planned = planned.get(&entry.name).unwrap_or_else(|_| Written::null());
+                Ok(Entry {
+                    value: filled(&entry.value, &planned)?,
+                    ..entry.clone()
+                })
+            };
+            Written::object(object.members.iter().map(entry).try_collect()?)?.data
+        }
+        _ => {
+            return throughout(
+                planned,
+                &Origin::new(Form::Computed, written.origin.span.clone()),
+            );
+        }
+    };
+    Ok(written.with(data))
+}
+
+fn throughout(value: &Written, origin: &Origin) -> Outcome {
+    let entry = |entry: &Entry| {
+        Ok(Entry::new(
+            entry.name.clone(),
+            throughout(&entry.value, origin)?,
+        ))
+    };
+    let placed = match &value.data {
+        Data::List(list) => Written::tuple(
+            list.members
+                .iter()
+                .map(|it| throughout(it, origin))
+                .try_collect()?,
+        )?,
+        Data::Object(object) => Written::object(object.members.iter().map(entry).try_collect()?)?,
+        _ => value.clone(),
+    };
+    Ok(placed.at(origin.clone()).marked_like(value))
 }

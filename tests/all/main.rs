@@ -19,6 +19,7 @@ mod rules;
 mod secret_forms;
 mod secrets;
 mod source;
+mod terragrunt;
 mod verdicts;
 mod waivers;
 mod written;

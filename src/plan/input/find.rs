@@ -22,7 +22,13 @@ impl Input {
         })
     }
 
-    /// Where its `.tf` files are, unless `--source` says otherwise.
+    /// Where its `.tf` files are, or its Terragrunt unit. `given` is `--source`.
+    pub fn source(&self, given: Option<&Path>) -> PathBuf {
+        let unit = |plan: &Path| super::terragrunt::unit_of(plan.trim_prefix("."), given);
+        let unit = self.path.as_deref().and_then(unit);
+        unit.unwrap_or_else(|| given.unwrap_or(self.folder()).to_owned())
+    }
+
     pub fn folder(&self) -> &Path {
         let parent = self
             .path

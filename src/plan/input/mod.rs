@@ -5,10 +5,12 @@ mod not_a_plan;
 mod other;
 mod read;
 mod split;
+mod terragrunt;
 
 pub use find::{Input, find};
 pub use read::{read_plan, read_small};
 pub use split::plans_in;
+pub use terragrunt::UNIT_FILE;
 
 /// Why some input gave no plan to judge.
 pub struct Refusal {

@@ -90,6 +90,10 @@ fn differences(written: &Value, planned: &Value, path: &str) -> Vec<String> {
         _ if planned.is_unknown() && written.holds_unknown() => Vec::new(),
         (Data::Document(document), Some(root)) => differences(&document.root, root, path),
         (Data::Object(entries), _) => entries.iter().flat_map(inner).collect(),
+        (Data::List(blocks), _) if planned.is_object() => blocks
+            .iter()
+            .flat_map(|it| differences(it, planned, path))
+            .collect(),
         (Data::List(items), _) => items.iter().flat_map(nearest).collect(),
         _ if scalar(written) == scalar(planned) => Vec::new(),
         _ => vec![path.to_owned()],

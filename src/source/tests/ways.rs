@@ -249,3 +249,42 @@ fn dynamic_blocks_are_read_in_the_json_syntax() {
     let blocks = blocks_in("main.tf.json", &source.to_string());
     assert_eq!(blocks, json!([{"size": 1}, {"size": 2}]));
 }
+
+#[test]
+fn a_terragrunt_units_inputs_are_placed_even_where_they_cannot_be_evaluated() {
+    let scratch = ways();
+    for name in ["terraform.tfvars", "envs/prod.tfvars"] {
+        std::fs::remove_file(scratch.path(name)).unwrap();
+    }
+    scratch
+        .write(
+            "common.hcl",
+            "inputs = {\nvolume = { size = 205, throughput = 250 }\nfrom_tfvars = 0\n}",
+        )
+        .write(
+            "terragrunt.hcl",
+            r#"include { path = "common.hcl" }
+            locals { sized = { size = 202 } }
+            inputs = merge(read_terragrunt_config("a.hcl").locals, {
+              from_tfvars   = local.sized
+              from_var_file = dependency.disks.outputs
+            })"#,
+        );
+    for (name, due_file, due) in [
+        ("terraform_data.tfvars", "terragrunt.hcl", "202"),
+        (
+            "terraform_data.var_file",
+            "terragrunt.hcl",
+            "dependency.disks",
+        ),
+        ("terraform_data.optional", "common.hcl", "205"),
+    ] {
+        let (file, line) = scratch.place(name, "input.size");
+        assert!(
+            file == due_file && line.contains(due),
+            "{name}: {file}: {line}"
+        );
+    }
+    let filled = scratch.written("terraform_data.var_file", "input").unwrap();
+    assert_eq!(shown(&filled), r#"{"size":204}"#);
+}

@@ -38,6 +38,7 @@ pub fn find(name: &str) -> Option<Function> {
 fn kind_like(list: &Written) -> Outcome<ListKind> {
     Ok(match &list.as_list()?.kind {
         ListKind::Set(of) => ListKind::List(of.clone()),
+        ListKind::Untold => ListKind::List(Type::Any),
         kind => kind.clone(),
     })
 }

@@ -79,6 +79,9 @@ impl Evaluator<'_, '_> {
         if let Some(impure) = IMPURE.iter().find(|impure| **impure == name) {
             return Err(Stop::Unknown(Why::Impure(impure)));
         }
+        if let Some(result) = self.source.terragrunt_function(name, arguments) {
+            return result;
+        }
         if let Some(result) = self.with_context(name, arguments, scope) {
             return Ok(result?.marked_like(&arguments[0]));
         }
