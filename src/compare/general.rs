@@ -22,10 +22,10 @@ define_rules! {
         noise: true,
     }
     pub NO_LONGER_SET = "no-longer-set", Unknown {
-        summary: "it has a value that is not the default, and the plan gives none",
+        summary: "its value may have been chosen, and the plan gives none",
         example: "A 2000 GiB `ebs_config` goes to `(known after apply)`.",
         reason: "Removing an argument that AWS can fill in plans nothing. A new object then gets the default, and the plan does not say what that is.",
-        near_miss: "The old value is the default anyway, which is noise.",
+        near_miss: "The old value is the default anyway, which is noise. A security group that EMR made cannot be told from a chosen one, so it is shown.",
         leans: "real: the new object will probably not have the old value.",
         check: "See whether the configuration still sets it.",
         fix: "To keep the old value, write it down. Otherwise expect the default.",
@@ -37,9 +37,9 @@ define_rules! {
         reason: "Terraform counts an unknown value as a change, even if it turns out the same. One unknown input makes a whole JSON document unknown.",
         near_miss: "The value is the id of a resource that is being replaced: then the verdict is that resource's.",
         leans: "neither way, as the new value is not in the plan.",
-        check: "Apply what it depends on first, with `-target`, and plan again.",
+        check: "Find what it refers to in this plan, and see whether that gives it another value.",
         fix: "If the value should stay, pass it in so that it is known when planning. If it should change, apply.",
-        evidence: "#29421, #42322, #21164.",
+        evidence: "#42322; hashicorp/terraform#27858.",
     }
     pub NOT_VISIBLE = "cause-not-visible", Unknown {
         summary: "the plan does not show what differs",
@@ -72,9 +72,49 @@ define_rules! {
         summary: "a misspelt or misplaced key is never sent",
         example: "`enviroment` in `container_properties`; `entryPoint`, which only ECS has.",
         reason: "The provider decodes the JSON straight into the API's types, and discards other keys without a warning.",
-        near_miss: "A key that resembles no known one may be newer than tfverdict, and is not flagged.",
+        near_miss: "A key that resembles no known one may be newer than tfverdict. It is flagged only if the provider is not, or the plan shows that the provider discarded it.",
         fix: "Correct, move or remove the key.",
         evidence: "#43217, #34947, #40747.",
+    }
+    pub KEY_TOO_NEW = "json-key-too-new", Dropped {
+        summary: "the provider is older than this key, and never sends it",
+        example: "`restartPolicy` in `container_definitions`, on provider 5.28.",
+        reason: "The provider decodes the JSON into the API's types as they were when it was built.",
+        near_miss: "The key holds its default, or the provider has it.",
+        fix: "Upgrade the provider. The next plan then adds the key, which is a real change.",
+        evidence: "#30274, #11551; the day on which each key came into the API model.",
+    }
+    pub KEY_MISSING = "json-key-missing", Invalid {
+        summary: "a required key is missing",
+        example: "A member of `secrets` without `valueFrom`; a scaling rule without a `Trigger`.",
+        reason: "Planning does not look for required keys. The provider does when it sends the request, and stops.",
+        near_miss: "The key is there, in any case.",
+        fix: "Add the key.",
+        evidence: "The API models; a run of provider 6.46.0 against a stand-in API.",
+    }
+    pub EMPTY_BLOCK = "empty-block", Spurious {
+        summary: "a block with nothing set is never sent",
+        example: "`timeout { attempt_duration_seconds = null }`, as a module writes it when it is given no timeout.",
+        reason: "The provider leaves the block out of the request and reads none back, so every plan adds it again.",
+        near_miss: "The block had a value, which is now null.",
+        fix: "Leave the block out when it has nothing to set.",
+        evidence: "terraform-aws-modules/terraform-aws-batch#22; runs of providers 5.28.0 and 6.46.0 against a stand-in API.",
+    }
+    pub EDIT_IGNORED = "edit-ignored", Dropped {
+        summary: "the provider does not compare this, so the edit plans nothing",
+        example: "A node range's `instanceTypes`; before provider 5.84, a task's Docker volume.",
+        reason: "The edit is sent only when something else changes the resource.",
+        near_miss: "The same edit beside one that is planned.",
+        fix: "Apply with `-replace`, or write what AWS has. For a Docker volume, provider 5.84 and later plan the edit.",
+        evidence: "#15810, #40853; the provider's comparison of node properties.",
+    }
+    pub REMOVAL_IGNORED = "removal-ignored", Dropped {
+        summary: "deleting this argument plans nothing",
+        example: "A launch template's `version = \"5\"`, or a task's `network_mode = \"host\"`, is deleted.",
+        reason: "The provider takes a deleted argument for one that AWS should fill in, and keeps the old value until the next replacement.",
+        near_miss: "AWS has the value that it would have filled in.",
+        fix: "Write the value that you want, even if it is the default. If you want the one that AWS has, write that, or the next replacement loses it.",
+        evidence: "The provider's schema marks the attribute as optional and computed.",
     }
     pub KEY_UNRECOGNISED = "json-key-unrecognised", Unknown {
         summary: "this key is not one that tfverdict knows",

@@ -1,187 +1,186 @@
-//! The one-sided walk, which raises the flags.
+//! The walk that raises the flags: over what is about to be sent, and over what is written.
 
-use super::general::KEY_DROPPED;
-use super::keys::{self, Stray};
-use super::shape::{Api, Fields, Form, Shape};
+use super::general::EDIT_IGNORED;
+use super::lists::Counterparts;
+use super::shape::{Fields, Form, Shape};
 use super::site::{Site, Via};
-use super::{Edit, Flag};
-use crate::model::Action;
-use crate::model::say;
-use crate::model::value::{ABSENT, Value};
+use super::{Flag, differences, unsent};
+use crate::model::value::{ABSENT, UNKNOWN, Value};
+use crate::model::{Action, Kind, say};
 use crate::resource::Resource;
 
-struct Inspection {
-    flags: Vec<Flag>,
-    /// What is not about to be sent can only have lost keys.
-    keys_only: bool,
+/// What the two sides of a site are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pass {
+    /// What AWS has, and what is about to be sent.
+    Sent,
+    /// What is planned, which for a settled resource is what AWS has, and what is written.
+    Written,
+}
+
+struct Inspection<'f> {
+    flags: &'f mut Vec<Flag>,
+    pass: Pass,
 }
 
 pub fn flags(resource: &Resource, shape: &Shape) -> Vec<Flag> {
     let root = Site::root(resource, &resource.before, &resource.after);
-    let mut inspection = Inspection {
-        flags: Vec::new(),
-        keys_only: false,
-    };
-    shape
-        .checks
-        .iter()
-        .for_each(|check| check(&root, &mut inspection.flags));
-    let Form::Struct(fields) = &shape.form else {
-        return inspection.flags;
-    };
-    for (name, shape) in fields.known.iter().filter(|field| field.1.is_inspected) {
-        let (site, start) = (root.attribute(name), inspection.flags.len());
-        inspection.keys_only = false;
-        if resource.action.creates()
-            || (resource.action == Action::Update && site.before != site.after)
-        {
-            inspection.visit(&site, shape);
-        }
-        // Once applied, and on ECS always, `after` has lost the keys that the provider discards.
-        let may_hide_keys = matches!(shape.form, Form::Json(_))
-            && !site.after.is_empty()
-            && inspection.flags[start..]
-                .iter()
-                .all(|flag| flag.rule != &KEY_DROPPED);
-        if may_hide_keys && let Some(written) = resource.written_document(name) {
-            inspection.keys_only = true;
-            inspection.visit(&site.with(site.before, &written), shape);
+    let mut flags = Vec::new();
+    for check in &shape.checks {
+        check(&root, &mut flags);
+    }
+    if let Form::Struct(fields) = &shape.form
+        && resource.after.is_object()
+    {
+        for (name, shape) in fields.known.iter().filter(|field| field.1.is_inspected) {
+            inspect_attribute(&root.attribute(name), shape, &mut flags);
         }
     }
-    inspection.flags
+    flags
+}
+
+fn inspect_attribute(site: &Site, shape: &Shape, flags: &mut Vec<Flag>) {
+    let (resource, planned) = (site.resource, site.after);
+    let mut inspect = |pass, site: &Site| Inspection { flags, pass }.visit(site, shape);
+    let is_sent =
+        resource.action.creates() || (resource.action == Action::Update && site.before != planned);
+    let is_document = matches!(shape.form, Form::Json(_));
+    if is_document && planned.is_unknown() {
+        // One unknown input makes the whole document unknown in the plan, and not in the source.
+        let written = resource.written(site.name());
+        return inspect(Pass::Sent, &site.with(site.before, &written));
+    }
+    if is_sent {
+        inspect(Pass::Sent, site);
+    }
+    let may_differ_from_written = match shape.form {
+        Form::Json(_) => !planned.is_empty() && (shape.is_reencoded || !is_sent),
+        Form::Plain => shape.reads_written,
+        _ => shape.reads_written && !planned.items().is_empty(),
+    };
+    if may_differ_from_written {
+        let written = resource.written(site.name());
+        inspect(Pass::Written, &site.with(planned, &written));
+    }
 }
 
 impl Site<'_> {
     /// The flags for `after` here, were it sent as `shape` describes.
     pub fn flags(&self, shape: &Shape) -> Vec<Flag> {
+        let mut flags = Vec::new();
         let mut inspection = Inspection {
-            flags: Vec::new(),
-            keys_only: false,
+            flags: &mut flags,
+            pass: Pass::Sent,
         };
         inspection.visit(self, shape);
-        inspection.flags
+        flags
     }
 }
 
-/// Stands in for the old member that matches a new one, and is only used to learn which keys AWS returns.
-fn any_member(list: &Value) -> &Value {
-    list.items().first().unwrap_or(&ABSENT)
+/// The one member of a block, which is as unknown as the block.
+fn only(blocks: &Value) -> &Value {
+    let missing = if blocks.is_unknown() {
+        &UNKNOWN
+    } else {
+        &ABSENT
+    };
+    blocks.items().first().unwrap_or(missing)
 }
 
-impl Inspection {
+impl Inspection<'_> {
     fn visit(&mut self, site: &Site, shape: &Shape) {
-        if !self.keys_only {
-            shape
-                .checks
-                .iter()
-                .for_each(|check| check(site, &mut self.flags));
+        let checks = match self.pass {
+            Pass::Sent => &shape.checks,
+            Pass::Written => &shape.written_checks,
+        };
+        checks.iter().for_each(|check| check(site, self.flags));
+        if self.pass == Pass::Written {
+            self.flags.extend(overlooked(site, shape));
         }
+        let Site { before, after, .. } = *site;
         match &shape.form {
             Form::Plain => {}
             Form::Shared(get) => self.visit(site, get()),
             Form::Json(root) => {
-                if let Some(after) = site.after.document() {
-                    self.visit(
-                        &site.child(
-                            Via::Document,
-                            site.before.document().unwrap_or(&ABSENT),
-                            after,
-                        ),
-                        root,
-                    );
+                if let Some(after) = after.document() {
+                    let before = before.document().unwrap_or(&ABSENT);
+                    self.visit(&site.child(Via::Document, before, after), root);
                 }
             }
-            Form::Block(inner) => site.after.items().iter().for_each(|after| {
-                self.visit(
-                    &site.child(Via::Block, any_member(site.before), after),
-                    inner,
-                )
-            }),
-            Form::Map(value) => site.after.entries().iter().for_each(|(key, after)| {
-                self.visit(&site.child(Via::Key(key), &ABSENT, after), value)
-            }),
+            Form::Block(inner) if self.pass == Pass::Written && after.is_unknown() => {
+                self.visit(&site.child(Via::Block, only(before), after), inner);
+            }
+            Form::Block(inner) => {
+                for after in after.items() {
+                    self.visit(&site.child(Via::Block, only(before), after), inner);
+                }
+            }
+            Form::Map(value) => {
+                for (key, after) in after.entries() {
+                    self.visit(&site.child(Via::Key(key), &ABSENT, after), value);
+                }
+            }
             Form::List(list) => {
-                for (at, after) in site.after.items().iter().enumerate() {
-                    self.visit(
-                        &site.child(list.identity.via(after, at), any_member(site.before), after),
-                        &list.member,
-                    );
+                let counterparts = Counterparts::new(list.identity, before);
+                for (at, after) in after.items().iter().enumerate() {
+                    let via = list.identity.via(after, at);
+                    let before = counterparts.of(after, at).unwrap_or(match self.pass {
+                        Pass::Sent => &ABSENT,
+                        Pass::Written => &UNKNOWN,
+                    });
+                    self.visit(&site.child(via, before, after), &list.member);
                 }
             }
-            Form::Struct(fields) if site.after.is_object() => self.fields(site, fields),
-            Form::Struct(_) => {}
+            Form::Struct(fields) => {
+                let may_be_recalled = self.pass == Pass::Written && !site.in_document;
+                if after.is_object() || (after.is_unknown() && may_be_recalled) {
+                    self.fields(site, fields);
+                }
+            }
         }
     }
 
     fn fields(&mut self, site: &Site, fields: &Fields) {
-        for (name, shape) in fields
-            .known
-            .iter()
-            .filter(|field| !matches!(field.1.form, Form::Plain) || !field.1.checks.is_empty())
-        {
-            self.visit(
-                &site.child(
-                    Via::Field(name),
-                    site.before.get(name),
-                    site.after.field(name),
-                ),
-                shape,
-            );
-        }
-        let Some(api) = &fields.api else { return };
-        for (key, after) in site.after.entries() {
-            match fields.position(key).map(|at| fields.known[at].0) {
-                Some(name)
-                    if api.case_recurs
-                        && name != key
-                        && !self.keys_only
-                        && !after.is_unset()
-                        && after != &Value::list([]) =>
-                {
-                    self.flags.push(Flag::perpetual(
-                        site.child(Via::Field(name), &ABSENT, after)
-                            .difference_of_spelling(api.case, name, key),
-                    ));
-                }
-                None if !after.is_unset() && (api.closed || site.before.get(key).is_absent()) => {
-                    self.flags.extend(dropped_key(
-                        &site.child(Via::Key(key), &ABSENT, after),
-                        fields,
-                        api,
-                    ));
-                }
-                _ => {}
+        for (name, shape) in &fields.known {
+            let has_parts = !matches!(shape.form, Form::Plain);
+            let is_due = match self.pass {
+                Pass::Sent => has_parts || !shape.checks.is_empty(),
+                Pass::Written => shape.reads_written || (has_parts && site.in_document),
+            };
+            if is_due {
+                let (before, after) = (site.before.field(name), site.after.field(name));
+                self.visit(&site.child(Via::Field(name), before, after), shape);
             }
         }
+        self.flags.extend(unsent::keys(site, fields, self.pass));
     }
 }
 
-fn dropped_key(site: &Site, fields: &Fields, api: &Api) -> Option<Flag> {
-    let (advice, edit) = match keys::stray(site.name(), fields, api)? {
-        Stray::Misspelt(meant) => (
-            format!("The key that was meant is `{meant}`."),
-            Edit::Rename(meant.into()),
-        ),
-        Stray::Misplaced(home) => (format!("It belongs {home}."), Edit::Prose),
-        Stray::Inside(field) => (format!("It belongs inside `{field}`."), Edit::Prose),
-        Stray::Foreign => (
-            format!(
-                "The API has only {}.",
-                crate::prose::first_few(
-                    fields.known.iter().map(|field| crate::prose::code(field.0)),
-                    5
-                )
-            ),
-            Edit::Prose,
-        ),
+/// The edits that are written, that AWS lacks, and that this provider does not notice.
+fn overlooked(site: &Site, shape: &Shape) -> Vec<Flag> {
+    let may_overlook = |mended| !site.resource.versions().all_from(mended) && site.is_kept();
+    if site.before == site.after || !shape.overlooked_before.is_some_and(may_overlook) {
+        return Vec::new();
+    }
+    // Terraform has not yet converted what is written to the attribute's type.
+    let text = |value: &'_ Value| match value.scalar() {
+        Some(text) => Some(text.to_owned()),
+        None if value.is_true() || value.is_false() => Some(value.is_true().to_string()),
+        None => value.is_unset().then(String::new),
     };
-    // Under a key that is not the API's, nothing says which values are secret.
-    let never_sent = site.after.described("(never sent)");
-    let mut flag = Flag::new(
-        &site.with(&ABSENT, &never_sent),
-        &KEY_DROPPED,
-        say!("{} is never sent to AWS. {advice}", site.place()),
-    );
-    flag.at.edit = edit;
-    Some(flag)
+    let mut edits = differences(site, shape, false);
+    edits.retain(|edit| {
+        edit.kind() == Kind::Real
+            && text(&edit.before).is_none_or(|it| Some(it) != text(&edit.after))
+    });
+    let flag = |at: super::Difference| Flag {
+        kind: EDIT_IGNORED.kind,
+        rule: &EDIT_IGNORED,
+        message: say!(
+            "{} is not what AWS has, and the provider plans nothing for this edit.",
+            crate::model::Piece::Place(at.path.clone())
+        ),
+        at,
+    };
+    edits.into_iter().map(flag).collect()
 }

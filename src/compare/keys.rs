@@ -17,10 +17,27 @@ fn letters(key: &str) -> String {
         .collect()
 }
 
+/// Go folds a few other letters onto ASCII ones, so such a key may be valid after all.
+pub(super) fn may_fold(key: &str) -> bool {
+    key.contains(['\u{17f}', '\u{212a}'])
+}
+
+/// A field that begins as the key does, or that the key begins with: `environment` for `env`.
+pub(super) fn nearest(key: &str, fields: &Fields) -> Option<&'static str> {
+    let written = letters(key);
+    let is_near = |name: &&str| {
+        let name = letters(name);
+        written.len() > 2 && (name.starts_with(&written) || written.starts_with(&name))
+    };
+    let names = fields.known.iter().map(|field| field.0);
+    names
+        .filter(is_near)
+        .min_by_key(|name| name.len().abs_diff(written.len()))
+}
+
 /// Why a key that is not among `fields` is certainly discarded.
 pub(super) fn stray(key: &str, fields: &Fields, api: &Api) -> Option<Stray> {
-    // Go folds a few other letters onto ASCII ones, so such a key may be valid after all.
-    if key.contains(['\u{17f}', '\u{212a}']) {
+    if may_fold(key) {
         return None;
     }
     let written = letters(key);

@@ -8,7 +8,9 @@ use super::site::{Site, Via};
 use super::walk::Walk;
 use crate::model::Kind;
 use crate::model::value::{ABSENT, Value};
+use foldhash::HashMap;
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 const BEFORE: usize = 0;
 const AFTER: usize = 1;
@@ -40,6 +42,45 @@ impl Identity {
             }
             _ => Via::Index(at),
         }
+    }
+}
+
+/// Finds in one list the member that stands for a member of another.
+pub(super) struct Counterparts<'a> {
+    identity: Identity,
+    members: &'a [Value],
+    /// `None` for a name that several members have.
+    by_name: OnceCell<HashMap<Cow<'a, str>, Option<&'a Value>>>,
+}
+
+impl<'a> Counterparts<'a> {
+    pub fn new(identity: Identity, list: &'a Value) -> Self {
+        Self {
+            identity,
+            members: list.items(),
+            by_name: OnceCell::new(),
+        }
+    }
+
+    pub fn of(&self, member: &Value, at: usize) -> Option<&'a Value> {
+        if matches!(self.identity, Identity::Position) {
+            return self.members.get(at);
+        }
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = HashMap::default();
+            for member in self.members {
+                let entry = by_name.entry(self.identity.key_of(member));
+                entry
+                    .and_modify(|first| *first = None)
+                    .or_insert(Some(member));
+            }
+            by_name
+        });
+        let is_named = !self.identity.name_of(member).is_unknown();
+        by_name
+            .get(&*self.identity.key_of(member))
+            .filter(|_| is_named)
+            .copied()?
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod align;
 mod api;
+mod checks;
 pub mod general;
 mod inspect;
 mod keys;
@@ -9,6 +10,7 @@ mod lists;
 pub mod shape;
 mod site;
 pub mod strict;
+mod unsent;
 mod walk;
 
 pub use align::{digest, is_reordering};
@@ -105,6 +107,11 @@ impl Flag {
             message,
             at: site.difference(None),
         }
+    }
+
+    pub fn mended_by(mut self, edit: Edit) -> Self {
+        self.at.edit = edit;
+        self
     }
 
     /// The difference that every later plan will show.

@@ -2,15 +2,17 @@
 
 use super::general::{COMPUTED, NO_LONGER_SET};
 use super::{Difference, Flag, Site};
-use crate::model::Action;
 use crate::model::Rule;
 use crate::model::value::Value;
+use crate::model::version::Version;
 
 /// What a normalizer makes of two values that differ.
 pub enum Ruling {
     By(&'static Rule),
     /// A difference that the normalizer has put in its own words.
     As(Box<Difference>),
+    /// The differences between two other values, which stand for these.
+    All(Vec<Difference>),
 }
 
 impl From<Difference> for Ruling {
@@ -30,9 +32,15 @@ pub struct Shape {
     /// Tried in order; the first ruling stands.
     pub(super) normalizers: Vec<Normalizer>,
     pub(super) checks: Vec<Check>,
+    pub(super) written_checks: Vec<Check>,
+    /// It, or a part of it outside any document, is compared with what is written.
+    pub(super) reads_written: bool,
     /// The rule by which it is the same empty as absent.
     pub(super) empty: Option<&'static Rule>,
     pub(super) is_inspected: bool,
+    pub(super) is_reencoded: bool,
+    pub(super) since: Option<Version>,
+    pub(super) overlooked_before: Option<Version>,
 }
 
 pub(super) enum Form {
@@ -91,12 +99,23 @@ pub(super) enum Identity {
 }
 
 fn shape(form: Form) -> Shape {
+    let reads_written = match &form {
+        Form::Struct(fields) => fields.known.iter().any(|field| field.1.reads_written),
+        Form::Block(inner) | Form::Map(inner) => inner.reads_written,
+        Form::List(list) => list.member.reads_written,
+        Form::Plain | Form::Json(_) | Form::Shared(_) => false,
+    };
     Shape {
         form,
         normalizers: Vec::new(),
         checks: Vec::new(),
+        written_checks: Vec::new(),
+        reads_written,
         empty: None,
         is_inspected: true,
+        is_reencoded: false,
+        since: None,
+        overlooked_before: None,
     }
 }
 
@@ -232,7 +251,7 @@ impl Shape {
         self.same_meaning(rule, |text| Some(text.to_ascii_lowercase()))
     }
 
-    /// For an object, empty means that each of its fields is the same as absent.
+    /// For an object or a block, empty means that each of its fields is the same as absent.
     pub fn empty_is_absent(mut self, rule: &'static Rule) -> Self {
         self.empty = Some(rule);
         self
@@ -242,10 +261,7 @@ impl Shape {
     /// That is noise unless somebody had chosen the old value.
     pub fn filled_in(self, was_chosen: fn(&Site) -> bool) -> Self {
         self.judged_by(move |site| {
-            let is_left_to_aws = site.after.is_unknown()
-                && site.resource.action != Action::Update
-                && !site.is_forced();
-            is_left_to_aws.then(|| {
+            site.is_left_to_aws().then(|| {
                 Ruling::By(if !site.before.is_empty() && was_chosen(site) {
                     &NO_LONGER_SET
                 } else {
@@ -270,32 +286,6 @@ impl Shape {
         edit(list);
         self
     }
-
-    /// Looks at what is about to be sent. On the resource's own shape it runs for every action.
-    pub fn checked_by(
-        mut self,
-        check: impl Fn(&Site, &mut Vec<Flag>) + Send + Sync + 'static,
-    ) -> Self {
-        self.checks.push(Box::new(check));
-        self
-    }
-
-    /// For an attribute whose flags one of the resource's own checks raises.
-    pub fn uninspected(mut self) -> Self {
-        self.is_inspected = false;
-        self
-    }
-
-    /// Flags as perpetual a value for which AWS will return the other one that `returned` gives.
-    pub fn returned_as(self, rule: &'static Rule, returned: fn(&Site) -> Option<Value>) -> Self {
-        self.checked_by(move |site, flags| {
-            let returned = returned(site)
-                .filter(|returned| returned != site.after && !site.after.is_unknown());
-            flags.extend(returned.map(|returned| {
-                Flag::perpetual(site.with(&returned, site.after).difference(Some(rule)))
-            }));
-        })
-    }
 }
 
 impl Fields {
@@ -307,5 +297,35 @@ impl Fields {
                 *name == key
             }
         })
+    }
+}
+
+#[cfg(test)]
+impl Shape {
+    /// The dotted path of each Terraform attribute that it names, after `prefix`.
+    pub fn attribute_paths(&self, prefix: &str) -> Vec<String> {
+        match &self.form {
+            Form::Struct(fields) => {
+                let with_parts = |(name, shape): &(&str, Shape)| {
+                    let path = format!("{prefix}.{name}");
+                    [shape.attribute_paths(&path), vec![path]].concat()
+                };
+                fields.known.iter().flat_map(with_parts).collect()
+            }
+            Form::Block(inner) => inner.attribute_paths(prefix),
+            Form::List(list) => {
+                let name = match list.identity {
+                    Identity::Name(name) | Identity::Setting(name) => {
+                        Some(format!("{prefix}.{name}"))
+                    }
+                    _ => None,
+                };
+                name.into_iter()
+                    .chain(list.member.attribute_paths(prefix))
+                    .collect()
+            }
+            Form::Shared(get) => get().attribute_paths(prefix),
+            Form::Plain | Form::Map(_) | Form::Json(_) => Vec::new(),
+        }
     }
 }

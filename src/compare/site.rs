@@ -3,7 +3,7 @@
 use super::{Difference, Edit};
 use crate::model::path::{Path, Step};
 use crate::model::value::{ABSENT, Value};
-use crate::model::{Kind, Piece, Rule};
+use crate::model::{Action, Kind, Piece, Rule};
 use crate::resource::Resource;
 
 #[derive(Clone, Copy)]
@@ -156,6 +156,11 @@ impl<'a> Site<'a> {
                 .any(|forcing| path.meets(forcing) && forcing.len() >= path.names().count())
         };
         !self.resource.forcing.is_empty() && is_named(self.path())
+    }
+
+    /// It is unknown only because nothing is given for a new object.
+    pub fn is_left_to_aws(&self) -> bool {
+        self.after.is_unknown() && self.resource.action != Action::Update && !self.is_forced()
     }
 
     /// The difference here. One without a rule is real.

@@ -43,6 +43,7 @@ impl Walk {
         match (!site.in_document).then(|| (self.habits)(site)).flatten() {
             Some(Ruling::By(rule)) => self.found.push(site.difference(Some(rule))),
             Some(Ruling::As(difference)) => self.found.push(*difference),
+            Some(Ruling::All(differences)) => self.found.extend(differences),
             None if after.is_unknown() && is_field && !site.is_forced() => {
                 self.report(site, &COMPUTED)
             }

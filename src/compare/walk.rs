@@ -74,6 +74,7 @@ impl Walk {
         {
             Some(Ruling::By(rule)) => return self.report(site, rule),
             Some(Ruling::As(difference)) => return self.found.push(*difference),
+            Some(Ruling::All(differences)) => return self.found.extend(differences),
             None if after.is_unknown() => return self.report(site, &KNOWN_AFTER_APPLY),
             None => {}
         }
@@ -112,6 +113,9 @@ impl Walk {
                     &site.child(Via::Block, &site.before.items()[0], &site.after.items()[0]),
                     inner,
                 );
+            }
+            Form::Block(inner) if let Some(empty) = shape.empty => {
+                return self.lone_block(site, inner, empty);
             }
             Form::List(list) if both_or_unset(Value::is_list) => {
                 if matches!(
@@ -155,6 +159,24 @@ impl Walk {
         if inside.is_empty() || rule.kind != Kind::Spurious {
             self.report(site, rule);
         }
+        true
+    }
+
+    /// A block that only one side has is no real difference if it holds nothing but defaults.
+    fn lone_block(&mut self, site: &Site, inner: &Shape, empty: &'static Rule) -> bool {
+        let Some([block]) = site.lone().map(|(blocks, _)| blocks.items()) else {
+            return false;
+        };
+        let nothing = Value::object(Vec::new());
+        let inside = differences(&site.child(Via::Block, &nothing, block), inner, false);
+        if block.holds_unknown() || inside.iter().any(|it| it.rule.is_none()) {
+            return false;
+        }
+        let rules = inside.iter().filter_map(|difference| difference.rule);
+        let rule = rules.max_by_key(|rule| rule.kind != Kind::Spurious);
+        let edit = Edit::Blocks(site.before.items().to_vec());
+        self.found
+            .push(site.difference(rule.or(Some(empty))).mended_by(edit));
         true
     }
 

@@ -1,7 +1,10 @@
 //! One resource as rules see it: its values, and what the rest of the plan and the source say about it.
 
+mod kept;
 mod neighbourhood;
 mod written;
+
+pub use kept::Lookup;
 
 use crate::model::Action;
 use crate::model::address::Address;
@@ -13,11 +16,14 @@ use crate::secrets::{Known, Names, Secrets};
 use crate::source::{Declared, Source};
 use foldhash::HashMap;
 use serde_json::value::RawValue;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 /// What sanitisers built on terraform-json put in place of a secret, on both sides.
 const SANITISED: &str = "REDACTED_SENSITIVE";
+
+/// No more objects with one name are looked at, which keeps each resource's cost flat.
+const MOST_NAMESAKES: usize = 32;
 
 /// What all the resources of one plan share.
 pub struct Context<'a> {
@@ -28,6 +34,7 @@ pub struct Context<'a> {
     sensitive_variables: Known,
     versions: Versions,
     neighbourhood: neighbourhood::Neighbourhood,
+    kept: kept::Kept,
     drift: HashMap<&'a str, &'a ResourceChange<'a>>,
 }
 
@@ -47,6 +54,7 @@ impl<'a> Context<'a> {
                 .map(|drift| (&*drift.address, drift))
                 .collect(),
             neighbourhood: Default::default(),
+            kept: Default::default(),
             plan,
             source,
             names,
@@ -97,6 +105,7 @@ pub struct Resource<'a> {
     pub after: Rc<Value>,
     pub forcing: Vec<Vec<Str>>,
     declared: OnceCell<Option<Declared>>,
+    missed_source: Cell<bool>,
 }
 
 impl<'a> Resource<'a> {
@@ -149,7 +158,7 @@ impl<'a> Resource<'a> {
             address: Address::parse(&change.address),
             forcing: Vec::new(),
             declared: OnceCell::new(),
-
+            missed_source: Cell::new(false),
             context,
             change,
             action,
@@ -170,6 +179,23 @@ impl<'a> Resource<'a> {
         Some(self.marked_like(attribute, value))
     }
 
+    /// The objects with this value that the plan keeps, and that the same provider configuration manages in the same region.
+    pub fn kept(&self, by: Lookup, value: &str) -> impl Iterator<Item = Resource<'a>> {
+        let context = self.context;
+        let provider =
+            move |address: &Address| context.plan.configuration.as_ref()?.provider_key(address);
+        let changes = context.kept.find(context.plan, by, value).iter();
+        changes
+            .take(MOST_NAMESAKES)
+            .filter_map(move |at| context.plan.changes().nth(*at))
+            .filter_map(move |change| Self::new(context, change, change.action()?).ok())
+            .filter(move |other| {
+                let providers = provider(&self.address).zip(provider(&other.address));
+                other.before.get("region") == self.before.get("region")
+                    && providers.is_none_or(|(own, others)| own == others)
+            })
+    }
+
     pub fn only_changes(&self, attributes: &[&str]) -> bool {
         side_by_side(&self.before, &self.after).all(|(name, old, new)| {
             old == new || (old.is_zero() && new.is_zero()) || attributes.contains(&name)
@@ -185,6 +211,13 @@ impl<'a> Resource<'a> {
             .source
             .locked_version(&self.address)
             .map_or(versions, |version| versions.locked(version))
+    }
+
+    /// Its block is in a module that the user cannot edit.
+    pub fn is_in_remote_module(&self) -> bool {
+        let configuration = self.context.plan.configuration.as_ref();
+        let calls = configuration.map_or_default(|it| it.calls(&self.address.module_names()));
+        calls.iter().any(|call| !call.is_local())
     }
 
     pub fn declared(&self) -> Option<&Declared> {

@@ -3,7 +3,7 @@
 use super::Resource;
 use crate::model::address::parts;
 use crate::model::value::{ABSENT, Data, UNKNOWN, Value};
-use crate::plan::configuration::{Block, constants, references};
+use crate::plan::configuration::{Block, MOST_REFERENCES, constants, references};
 use crate::secrets::mark_telling;
 use crate::source::conflicts;
 
@@ -19,17 +19,33 @@ impl Resource<'_> {
     /// One attribute or list of blocks: absent only if it is certainly not written, and unknown where that cannot be told.
     /// Without source, a list of blocks has the static ones, beside which there may be `dynamic` ones.
     pub fn written(&self, attribute: &str) -> Value {
-        let evaluated = self.in_source(attribute);
-        evaluated.unwrap_or_else(|| self.marked_like(attribute, self.in_plan(attribute)))
+        let written = match self.context.source.written(&self.address, attribute) {
+            Some(written) if written.is_null() && written.origin.span.is_none() => ABSENT.clone(),
+            Some(written) => {
+                let mut evaluated = written.to_value();
+                if evaluated.holds_unknown() {
+                    fill_blocks(&mut evaluated, &self.in_plan(attribute));
+                }
+                evaluated
+            }
+            None => {
+                let shown = self.in_plan(attribute);
+                self.missed_source
+                    .update(|missed| missed || shown.holds_unknown());
+                shown
+            }
+        };
+        self.marked_like(attribute, written)
     }
 
-    /// From the source, if that was found and agrees with the plan.
-    pub fn in_source(&self, attribute: &str) -> Option<Value> {
-        let written = self.context.source.written(&self.address, attribute)?;
-        if written.is_null() && written.origin.span.is_none() {
-            return Some(ABSENT.clone());
-        }
-        Some(self.marked_like(attribute, written.to_value()))
+    /// Whether its source was found, and agrees with the plan.
+    pub fn has_source(&self) -> bool {
+        self.context.source.has(&self.address)
+    }
+
+    /// Whether a check has asked for something that only the source shows, and there was none.
+    pub fn missed_source(&self) -> bool {
+        self.missed_source.get()
     }
 
     fn in_plan(&self, attribute: &str) -> Value {
@@ -98,24 +114,32 @@ impl Resource<'_> {
         part(self.context.variables.get(outer_name))
     }
 
-    /// From the plan's `configuration`: absent if it is unset or a `dynamic` block, unknown where it is not constant.
-    pub fn configured(&self, attribute: &str) -> Value {
-        self.marked_like(
-            attribute,
-            self.block().map_or(ABSENT.clone(), |block| {
-                constants(&block.expressions.member(attribute))
-            }),
-        )
-    }
-
-    /// The argument `name` of the call to the resource's module, which is taken to feed `attribute`.
-    pub fn argument(&self, name: &str, attribute: &str) -> Value {
-        self.marked_like(attribute, self.part_of_variable(name, &[]))
-    }
-
-    /// The JSON that was written for an attribute.
-    pub fn written_document(&self, attribute: &str) -> Option<Value> {
-        Some(self.written(attribute)).filter(|value| value.document().is_some())
+    /// The arguments of the call to the resource's module that are objects with this key, by variable.
+    /// They are as secret as `attribute`, which they may feed.
+    pub fn arguments_holding(&self, key: &str, attribute: &str) -> Vec<(&str, Value)> {
+        let configuration = self.context.plan.configuration.as_ref();
+        let calls = configuration.map_or_default(|it| it.calls(&self.address.module_names()));
+        let arguments = calls
+            .last()
+            .map_or_default(|call| call.expressions.get().entries());
+        let names = arguments
+            .iter()
+            .take(MOST_REFERENCES)
+            .map(|it| it.0.as_str());
+        names
+            .filter(|name| {
+                self.part_of_variable(name, &[key])
+                    .children()
+                    .next()
+                    .is_some()
+            })
+            .map(|name| {
+                (
+                    name,
+                    self.marked_like(attribute, self.part_of_variable(name, &[])),
+                )
+            })
+            .collect()
     }
 
     /// What was written for an attribute is as secret as the attribute.
@@ -129,6 +153,24 @@ impl Resource<'_> {
         }
         mark_telling(&mut written, self.context.names);
         written
+    }
+}
+
+/// One `dynamic` block that cannot be evaluated makes its list unknown. The plan still shows the static ones beside it.
+fn fill_blocks(evaluated: &mut Value, shown: &Value) {
+    match &mut evaluated.data {
+        Data::Unknown if shown.is_list() => *evaluated = shown.clone(),
+        Data::List(blocks) if blocks.len() == shown.items().len() => {
+            for (block, shown) in blocks.iter_mut().zip(shown.items()) {
+                fill_blocks(block, shown);
+            }
+        }
+        Data::Object(entries) => {
+            for (name, inner) in entries {
+                fill_blocks(inner, shown.get(name));
+            }
+        }
+        _ => {}
     }
 }
 

@@ -63,3 +63,30 @@ impl ResourceType {
 fn no_advice(_: &Resource, _: &[&Difference]) -> Vec<String> {
     Vec::new()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ResourceType;
+    use foldhash::HashSet;
+
+    /// Every shape has these, whether or not its type does.
+    const COMMON: [&str; 3] = ["arn", "tags", "tags_all"];
+
+    /// A misspelt name would match nothing, and say nothing of it.
+    #[test]
+    fn every_attribute_in_a_shape_is_in_the_providers_schema() {
+        let schema: HashSet<_> = include_str!("../../fixtures/attributes.txt")
+            .lines()
+            .collect();
+        let named = ResourceType::all().flat_map(|it| {
+            let common = COMMON.map(|name| format!("{}.{name}", it.name));
+            let identity = it.identity.iter().map(|name| format!("{}.{name}", it.name));
+            let paths = it.shape.attribute_paths(it.name).into_iter();
+            paths
+                .filter(move |path| !common.contains(path))
+                .chain(identity)
+        });
+        let unknown: Vec<_> = named.filter(|path| !schema.contains(&**path)).collect();
+        assert_eq!(unknown, [""; 0]);
+    }
+}

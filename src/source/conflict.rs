@@ -6,6 +6,9 @@ use foldhash::{HashMap, HashSet};
 /// No more pairs of values than this are tried for being two spellings of one.
 const MOST_TRIED: usize = 32;
 
+/// The provider does not compare these keys of a Batch node range, so an edit to one plans nothing.
+const OVERLOOKED: &[&str] = &["instancetypes", "consumableresourceproperties"];
+
 /// The provider drops values, adds defaults, reorders lists and changes case. It does not put one value in the place
 /// of another. So the two conflict where, at one path, each has a value that the other lacks.
 pub fn conflicts(written: &Value, planned: &Value) -> bool {
@@ -19,6 +22,7 @@ pub fn conflicts(written: &Value, planned: &Value) -> bool {
             |value: &String| only_planned.iter().all(|other| !are_alike(value, other));
         !only_planned.is_empty()
             && !written.may_hide(path)
+            && !path.iter().any(|key| OVERLOOKED.contains(&key.as_str()))
             && own.difference(others).any(is_replaced)
     })
 }

@@ -154,8 +154,13 @@ fn each_action_says_what_it_costs() {
 
 #[test]
 fn a_compute_environment_is_told_what_happens_to_its_instances() {
-    let notes = |actions, kind, old_image, new_image: Value, field: &str| {
-        let side = |value, image| json!({"compute_resources": [{"type": kind, field: value, "ec2_configuration": image}]});
+    let notes = |actions: &[&str], kind, old_image, new_image: Value, field: &str| {
+        let strategy = if actions == UPDATE {
+            "BEST_FIT_PROGRESSIVE"
+        } else {
+            "BEST_FIT"
+        };
+        let side = |value, image| json!({"compute_resources": [{"type": kind, "allocation_strategy": strategy, field: value, "ec2_configuration": image}]});
         let change = change(
             "aws_batch_compute_environment.it",
             side("a", json!([{"image_type": old_image}])),
@@ -164,12 +169,12 @@ fn a_compute_environment_is_told_what_happens_to_its_instances() {
         let notes = verdict_of(acting(
             forced_by(change, json!([["compute_resources", 0, field]])),
             actions,
-        ))["notes"]
-            .to_string();
+        ))
+        .to_string();
         [
             "swaps the instances",
             "An updatable environment",
-            "To keep the OS",
+            "batch-default-image",
         ]
         .map(|advice| notes.contains(advice))
     };

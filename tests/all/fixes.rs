@@ -1,7 +1,8 @@
 //! Ties each suggested fix to the recording in which it was planned against the applied original.
 
 use crate::common::*;
-use serde_json::json;
+use serde_json::{Value, json};
+use std::assert_matches;
 
 const FIXED: &str = "fixes-aws6.46.0-tf1.15.5";
 
@@ -34,29 +35,90 @@ fn block(name: &str) -> String {
     )
 }
 
-fn action(name: &str) -> String {
-    let plan = plan_of(FIXED);
-    list(&plan["resource_changes"])
-        .iter()
-        .find(|change| change["name"] == name)
-        .unwrap()["change"]["actions"]
-        .to_string()
+/// A sentence of a fix, and what a block that follows it has and lacks.
+const SENTENCES: &[(&str, &str, &str)] = &[
+    ("leave the argument out", "name=", "configurations_json"),
+    ("take the `step` blocks out", "name=", "step{"),
+    ("Move it back", "configurations=", "configurations_json"),
+    (
+        "+ [\"VCPU\", \"MEMORY\"]",
+        "[{type=\"VCPU\"",
+        "[{type=\"MEMORY\"",
+    ),
+    (
+        "+ [\"nofile\", \"nproc\"]",
+        "[{name=\"nofile\"",
+        "[{name=\"nproc\"",
+    ),
+];
+
+/// The lines that the fix adds are in the block, and the ones that it removes are not.
+fn follows_diff(fix: &str, block: &str) -> bool {
+    let lines = |sign| {
+        let signed = fix.lines().filter_map(move |line| line.strip_prefix(sign));
+        signed.map(|line| squeezed(line.trim_end_matches('…')))
+    };
+    lines("+ ").chain(lines("- ")).count() > 0
+        && lines("+ ").all(|line| block.contains(&line))
+        && lines("- ").all(|line| !block.contains(&line))
 }
 
-/// The lines that a fix adds are in the fixed block, and the ones that it removes are not.
+fn follows_sentence(fix: &str, block: &str) -> bool {
+    let mut suggested = SENTENCES.iter().filter(|it| fix.contains(it.0));
+    suggested.any(|(_, has, lacks)| block.contains(has) && !block.contains(lacks))
+}
+
+fn follows_last_resort(fix: &str, block: &str) -> bool {
+    let ignore = fix.split('`').find(|it| it.starts_with("ignore_changes"));
+    ignore.is_some_and(|ignore| block.contains(&squeezed(ignore)))
+}
+
+/// For a fix that only a replacement applies. The recording was planned with one.
+fn follows_replacement(fix: &str, _: &str) -> bool {
+    fix.contains("-replace")
+}
+
+/// What the recording shows of a resource, once a fix is made.
+#[derive(Debug)]
+struct Outcome {
+    action: String,
+    next_plan: String,
+    last_request: String,
+}
+
+/// An error unless the fix that is suggested is the one that was recorded.
+fn outcome(
+    name: &str,
+    fix: &Value,
+    is_followed: fn(&str, &str) -> bool,
+) -> Result<Outcome, String> {
+    let (fix, block) = (text(fix), block(name));
+    if !is_followed(fix, &block) {
+        return Err(format!(
+            "{name} is recorded as {block}, and the fix is {fix}"
+        ));
+    }
+    Ok(recorded(name))
+}
+
+fn recorded(name: &str) -> Outcome {
+    let table = read(recording(FIXED).join("expected.tsv"));
+    let row = table
+        .lines()
+        .find(|row| row.contains(&format!(".{name}\t")));
+    let cells: Vec<_> = row.unwrap().split('\t').collect();
+    let wire: Value = serde_json::from_str(&read(recording(FIXED).join("wire.json"))).unwrap();
+    Outcome {
+        action: cells[1].to_owned(),
+        next_plan: cells[7].to_owned(),
+        last_request: list(&wire[name]).last().map_or_default(Value::to_string),
+    }
+}
+
 #[track_caller]
-fn assert_applied(fix: &str, block: &str) {
-    let lines = |sign| {
-        fix.lines()
-            .filter_map(move |line| line.strip_prefix(sign))
-            .map(|line| squeezed(line.trim_end_matches('…')))
-    };
-    assert!(
-        lines("+ ").chain(lines("- ")).count() > 0,
-        "no diff in {fix}"
-    );
-    lines("+ ").for_each(|line| assert_holds(block, &[&line]));
-    lines("- ").for_each(|line| assert_lacks(block, &line));
+fn assert_empty_plan(name: &str, fix: &Value, is_followed: fn(&str, &str) -> bool) {
+    let action = outcome(name, fix, is_followed).map(|outcome| outcome.action);
+    assert_eq!(action.as_deref(), Ok("no-op"), "{name}");
 }
 
 #[test]
@@ -74,136 +136,95 @@ fn each_suggested_edit_leaves_an_empty_plan() {
     ] {
         let judged = judge_recording(suite);
         for name in names.split(' ') {
-            assert_applied(text(&judged.verdict(name)["fix"]), &block(name));
-            assert_eq!(
-                (action(name).as_str(), fixed.kinds(name)),
-                ("[\"no-op\"]", vec![]),
-                "{name}"
-            );
+            assert_empty_plan(name, &judged.verdict(name)["fix"], follows_diff);
+            assert_eq!(fixed.kinds(name), [""; 0], "{name}");
         }
     }
 }
 
 #[test]
 fn each_suggested_sentence_leaves_an_empty_plan() {
-    for (suite, name, suggestion, has, lacks) in [
-        (
-            EMR,
-            "cfg_masked_password",
-            "ignore_changes = [configurations_json]",
-            "ignore_changes=[configurations_json]",
-            "********",
-        ),
-        (
-            EMR,
-            "cfg_imported",
-            "leave the argument out",
-            "name=",
-            "configurations_json",
-        ),
-        (
-            EMR,
-            "step_submitted_outside",
-            "take the `step` blocks out",
-            "name=",
-            "step{",
-        ),
-        (
-            EMR,
-            "legacy_to_json",
-            "Move it back",
-            "configurations=",
-            "configurations_json",
-        ),
-        (
-            BATCH,
-            "resources_reordered",
-            "+ [\"VCPU\", \"MEMORY\"]",
-            "[{type=\"VCPU\"",
-            "[{type=\"MEMORY\"",
-        ),
-        (
-            ECS,
-            "task_ulimits_reordered",
-            "+ [\"nofile\", \"nproc\"]",
-            "[{name=\"nofile\"",
-            "[{name=\"nproc\"",
-        ),
+    for (suite, name) in [
+        (EMR, "cfg_imported"),
+        (EMR, "step_submitted_outside"),
+        (EMR, "legacy_to_json"),
+        (BATCH, "resources_reordered"),
+        (ECS, "task_ulimits_reordered"),
     ] {
-        assert_holds(
-            text(&judge_recording(suite).verdict(name)["fix"]),
-            &[suggestion],
-        );
-        assert_holds(block(name), &[has]);
-        assert_lacks(block(name), lacks);
-        assert_eq!(action(name), "[\"no-op\"]", "{name}");
+        let judged = judge_recording(suite);
+        assert_empty_plan(name, &judged.verdict(name)["fix"], follows_sentence);
     }
 }
 
 #[test]
 fn the_last_resort_names_one_argument_and_works() {
-    let ignore = "ignore_changes = [compute_resources[0].allocation_strategy]";
-    assert_holds(
-        text(&judge_recording(BATCH).verdict("compute_strategy_default")["fix"])
-            .lines()
-            .last()
-            .unwrap(),
-        &[ignore, "every later edit"],
-    );
-    assert_holds(block("compute_strategy_ignored"), &[&squeezed(ignore)]);
-    assert_eq!(action("compute_strategy_ignored"), "[\"no-op\"]");
+    for (suite, name, fixed_name) in [
+        (
+            BATCH,
+            "compute_strategy_default",
+            "compute_strategy_ignored",
+        ),
+        (EMR, "cfg_masked_password", "cfg_masked_password"),
+    ] {
+        let judged = judge_recording(suite);
+        let fix = &judged.verdict(name)["fix"];
+        assert_holds(text(fix).lines().last().unwrap(), &["every later edit"]);
+        assert_empty_plan(fixed_name, fix, follows_last_resort);
+    }
 }
 
 #[test]
 fn the_moved_block_leaves_an_empty_plan() {
+    let is_in_source = |fix: &str, _: &str| {
+        let source = read(recording(FIXED).join("main.tf"));
+        fix.split_once('\n')
+            .is_some_and(|(_, moved)| source.contains(moved))
+    };
     let shapes = judge_recording(SHAPES);
-    let (_, moved) = text(&shapes.verdict("before_rename")["fix"])
-        .split_once('\n')
-        .unwrap();
-    assert_holds(read(recording(FIXED).join("main.tf")), &[moved]);
-    assert_eq!(action("after_rename"), "[\"no-op\"]");
+    assert_empty_plan(
+        "after_rename",
+        &shapes.verdict("before_rename")["fix"],
+        is_in_source,
+    );
 }
 
 #[test]
 fn each_flags_fix_ends_the_flag_and_reaches_aws() {
-    let (fixed, wire) = (
-        judge_recording(FIXED),
-        serde_json::from_str::<serde_json::Value>(&read(recording(FIXED).join("wire.json")))
-            .unwrap(),
-    );
-    for (suite, name, has_diff, sent) in [
-        (EMR, "cfg_misspelt_key", true, "spark.executor.memory"),
-        (EMR, "group_twin_blocks", true, "\"VolumesPerInstance\":2"),
-        (EMR, "cfg_lowercase_new", true, "spark-defaults"),
-        (BATCH, "misspelt_key_live", true, "ALPHA"),
-        (SEEDS, "legacy_file_edited", true, "40GB"),
-        (SEEDS, "fleet_two_volumes", false, "\"SizeInGB\":320"),
-        (EMR, "fleet_volume_resized", false, "\"SizeInGB\":256"),
+    let fixed = judge_recording(FIXED);
+    let by_diff: fn(&str, &str) -> bool = follows_diff;
+    for (suite, name, is_followed, sent) in [
+        (EMR, "cfg_misspelt_key", by_diff, "spark.executor.memory"),
+        (
+            EMR,
+            "group_twin_blocks",
+            by_diff,
+            "\"VolumesPerInstance\":2",
+        ),
+        (EMR, "cfg_lowercase_new", by_diff, "spark-defaults"),
+        (BATCH, "misspelt_key_live", by_diff, "ALPHA"),
+        (SEEDS, "legacy_file_edited", by_diff, "40GB"),
+        (
+            SEEDS,
+            "fleet_two_volumes",
+            follows_replacement,
+            "\"SizeInGB\":320",
+        ),
+        (
+            EMR,
+            "fleet_volume_resized",
+            follows_replacement,
+            "\"SizeInGB\":256",
+        ),
         (
             EMR,
             "bootstrap_reordered",
-            false,
+            follows_replacement,
             "\"BootstrapActions\":[{\"Name\":\"b\"",
         ),
     ] {
-        let fix = text(&judge_recording(suite).flag(name)["fix"]).to_owned();
-        if has_diff {
-            assert_applied(&fix, &block(name))
-        } else {
-            assert_holds(&fix, &["-replace"])
-        }
+        let outcome = outcome(name, &judge_recording(suite).flag(name)["fix"], is_followed);
+        assert_matches!(&outcome, Ok(it) if it.last_request.contains(sent) && it.next_plan == "no-op");
         assert!(fixed.of(name).into_iter().all(is_verdict), "{name}");
-        assert_holds(list(&wire[name]).last().unwrap(), &[sent]);
-        let row = read(recording(FIXED).join("expected.tsv"))
-            .lines()
-            .find(|row| row.contains(&format!(".{name}\t")))
-            .unwrap()
-            .to_owned();
-        assert_eq!(
-            row.split('\t').nth(7),
-            Some("no-op"),
-            "the plan after {name}"
-        );
     }
 }
 

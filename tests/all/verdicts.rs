@@ -252,7 +252,8 @@ fn what_batch_fills_in_is_noise_unless_it_was_chosen() {
     for (mut before, after, shown) in [
         (policy(30), &no_policy, 0),
         (policy(90), &no_policy, 1),
-        (image("ECS_AL2"), &no_image, 0),
+        (image("ECS_AL2023"), &no_image, 0),
+        (image("ECS_AL2"), &no_image, 1),
         (image("ECS_AL2_NVIDIA"), &no_image, 1),
         (
             json!({"service_role": "arn:aws:iam::1:role/aws-service-role/batch.amazonaws.com/a"}),

@@ -1,4 +1,4 @@
-//! Which written volumes belong to a live fleet. A wrong match would be a false flag.
+//! What is written, against what is sent or held. A wrong match would be a false flag.
 
 use crate::common::*;
 use serde_json::{Value, json};
@@ -90,4 +90,164 @@ fn a_dynamic_block_counts_beside_a_static_one() {
         &workspace.run("--format json plan.json").json().flag("it")["message"],
         &["2 `ebs_config` blocks", "neither"],
     );
+}
+
+#[test]
+fn an_argument_is_known_by_what_it_holds_and_not_by_its_name() {
+    let fleet = |instance_type| {
+        let entry =
+            json!({"instance_type": instance_type, "ebs_config": [{"size": 64}, {"size": 128}]});
+        json!({"constant_value": {"instance_type_configs": [entry]}})
+    };
+    for (arguments, kinds) in [
+        (json!({"workers": fleet("m5.xlarge")}), &["dropped"][..]),
+        (
+            json!({"workers": fleet("m5.xlarge"), "others": fleet("r5.xlarge")}),
+            &["dropped"],
+        ),
+        (json!({"workers": fleet("r5.xlarge")}), &[]),
+        (json!({"core_nodes": fleet("m5.xlarge")}), &[]),
+        (
+            json!({"workers": fleet("m5.xlarge"), "others": fleet("m5.xlarge")}),
+            &[],
+        ),
+    ] {
+        let module = json!({"resources": [{"address": FLEET, "expressions": {}}]});
+        let call = json!({"source": "./m", "expressions": arguments, "module": module});
+        let plan = live(
+            &format!("module.m.{FLEET}"),
+            json!({"module_calls": {"m": call}}),
+        );
+        assert_eq!(judge(&plan).kinds("it"), kinds, "{arguments}");
+    }
+}
+
+#[test]
+fn a_dynamic_block_that_cannot_be_evaluated_hides_no_static_ones() {
+    let workspace = Workspace::new();
+    let plan = live(
+        FLEET,
+        json!({"resources": [block("m5.xlarge", &[64, 128])]}),
+    );
+    let volume = |size| format!("ebs_config {{\n size = {size}\n type = \"gp2\"\n}}\n");
+    let more =
+        "dynamic \"ebs_config\" {\n for_each = provider::a::b()\n content {\n size = 1\n}\n}\n";
+    let blocks = [volume(64), volume(128), more.to_owned()].concat();
+    let source = format!(
+        "resource \"aws_emr_instance_fleet\" \"it\" {{\n instance_type_configs {{\n instance_type = \"m5.xlarge\"\n{blocks}}}\n}}\n"
+    );
+    workspace
+        .write("plan.json", plan.to_string())
+        .write("main.tf", source);
+    assert_eq!(
+        workspace.run("--format json plan.json").json().kinds("it"),
+        ["dropped"]
+    );
+}
+
+#[test]
+fn a_fleets_configurations_are_compared_while_the_state_has_them() {
+    let configurations = |value| json!([{"classification": "a", "properties": {"k": value}}]);
+    for (applied, kinds) in [
+        (configurations("1"), &["dropped"][..]),
+        (configurations("2"), &[]),
+        (json!([]), &[]),
+    ] {
+        let mut block = block("m5.xlarge", &[]);
+        block["expressions"]["instance_type_configs"][0]["configurations"] = json!([{"classification": {"constant_value": "a"}, "properties": {"constant_value": {"k": 2}}}]);
+        let mut plan = live(FLEET, json!({"resources": [block]}));
+        let mut drift = acting(plan["resource_changes"][0].clone(), UPDATE);
+        drift["change"]["before"]["instance_type_configs"][0]["configurations"] = applied.clone();
+        plan["resource_drift"] = json!([drift]);
+        assert_eq!(judge(&plan).kinds("it"), kinds, "{applied}");
+    }
+}
+
+/// The findings on a task definition whose one container is written with `more` keys, which the plan lacks.
+fn task_with(more: &str, actions: &[&str], constraint: &str, lifecycle: &str) -> Vec<String> {
+    let values = json!({"container_definitions": {"$json": [{"name": "a"}]}});
+    let before = if actions == CREATE {
+        Value::Null
+    } else {
+        values.clone()
+    };
+    let mut plan = plan([acting(
+        change("aws_ecs_task_definition.it", before, values),
+        actions,
+    )]);
+    let block = json!({"address": "aws_ecs_task_definition.it", "expressions": {"container_definitions": {}}});
+    plan["configuration"] = json!({
+        "provider_config": {"aws": {"name": "aws", "version_constraint": constraint}},
+        "root_module": {"resources": [block]},
+    });
+    let source = format!(
+        "resource \"aws_ecs_task_definition\" \"it\" {{\n container_definitions = jsonencode([{{ name = \"a\", {more} }}])\n {lifecycle}\n}}\n"
+    );
+    let workspace = Workspace::new();
+    workspace
+        .write("plan.json", plan.to_string())
+        .write("main.tf", source);
+    let judged = workspace.run("--format json plan.json").json();
+    let rules = judged
+        .findings()
+        .iter()
+        .flat_map(|finding| list(&finding["rules"]));
+    rules.map(|rule| text(rule).to_owned()).collect()
+}
+
+#[test]
+fn a_key_is_dropped_if_the_providers_version_or_the_plan_shows_it() {
+    const NO_OP: &[&str] = &["no-op"];
+    const IGNORED: &str = "lifecycle { ignore_changes = [container_definitions] }";
+    let (restart, novel) = ("restartPolicy = { enabled = true }", "quantumMode = \"on\"");
+    for (more, actions, constraint, lifecycle, rules) in [
+        (restart, CREATE, "", "", &["json-key-too-new"][..]),
+        (restart, NO_OP, "", "", &["json-key-too-new"]),
+        (restart, NO_OP, "< 5.63", IGNORED, &["json-key-too-new"]),
+        (restart, NO_OP, "", IGNORED, &[]),
+        // This provider has the key, so the source is not the one that was planned.
+        (restart, NO_OP, ">= 5.63", "", &[]),
+        (
+            "versionConsistency = \"enabled\"",
+            CREATE,
+            "< 5.63",
+            "",
+            &[],
+        ),
+        (novel, CREATE, "", "", &["json-key-dropped"]),
+        (novel, NO_OP, "< 6.62", IGNORED, &["json-key-dropped"]),
+        (novel, NO_OP, "", IGNORED, &[]),
+    ] {
+        let found = task_with(more, actions, constraint, lifecycle);
+        assert_eq!(found, rules, "{more} {actions:?} {constraint} {lifecycle}");
+    }
+}
+
+#[test]
+fn a_deleted_argument_or_an_overlooked_edit_is_no_fault_if_it_is_ignored() {
+    let workspace = Workspace::with("unsent-aws5.28.0-tf1.5.7");
+    let names = [
+        "network_mode_deleted",
+        "docker_label_edited_old",
+        "version_unpinned",
+    ];
+    let kinds = || {
+        names.map(|name| {
+            workspace
+                .run("--format json plan.json")
+                .json()
+                .kinds(name)
+                .concat()
+        })
+    };
+    assert_eq!(kinds(), ["dropped"; 3]);
+    for name in names {
+        let head = format!("\"{name}\" {{\n");
+        workspace.edit(
+            "main.tf",
+            &head,
+            &format!("{head}lifecycle {{ ignore_changes = all }}\n"),
+        );
+    }
+    assert_eq!(kinds(), [""; 3]);
 }

@@ -35,6 +35,25 @@ pub fn object_without(
     )
 }
 
+/// An object that will never have another key.
+pub fn closed_object(described: impl IntoIterator<Item = (&'static str, Shape)>) -> Shape {
+    let keys = Api {
+        case: &KEY_CASE,
+        closed: true,
+        case_recurs: false,
+        misplaced: &[],
+    };
+    api(keys, &[], described)
+}
+
+pub fn required<const N: usize>(keys: [&'static str; N]) -> [(&'static str, Shape); N] {
+    keys.map(|key| (key, plain().required()))
+}
+
+pub fn variable(value: Shape) -> Shape {
+    closed_object([("name", plain()), ("value", value)])
+}
+
 pub fn strings() -> Shape {
     ordered(plain()).empty_is_absent(&EMPTY)
 }
@@ -78,7 +97,7 @@ pub fn unknown_if_one_stays(before: &[&Value], after: &[&Value]) -> Option<&'sta
 }
 
 pub fn secret() -> Shape {
-    object(&["name", "valueFrom"], [])
+    closed_object(required(["name", "valueFrom"]))
 }
 
 pub fn ulimit() -> Shape {
@@ -94,8 +113,11 @@ pub fn mount_point() -> Shape {
 
 pub fn firelens() -> Shape {
     object(
-        &["type"],
-        [("options", map(plain()).empty_is_absent(&EMPTY_KEPT))],
+        &[],
+        [
+            ("type", plain().required()),
+            ("options", map(plain()).empty_is_absent(&EMPTY_KEPT)),
+        ],
     )
 }
 
@@ -110,6 +132,7 @@ pub fn log_configuration(empty: &'static Rule) -> Shape {
         "awslogs-create-group",
     ];
     let described = [
+        ("logDriver", plain().required()),
         ("options", map(plain()).empty_is_absent(empty)),
         (
             "secretOptions",
@@ -121,7 +144,7 @@ pub fn log_configuration(empty: &'static Rule) -> Shape {
             keys: OPTIONS,
             home: "inside `options`",
         }],
-        &["logDriver"],
+        &[],
         described,
     )
 }
@@ -170,10 +193,11 @@ pub fn linux_parameters(
             listed("containerPath", tmpfs).empty_is_absent(empty),
         ),
         ("initProcessEnabled", likely_default(false)),
+        ("swappiness", default(60)),
     ];
     object_without(
         misplaced,
-        &["sharedMemorySize", "maxSwap", "swappiness"],
+        &["sharedMemorySize", "maxSwap"],
         described.into_iter().chain(more),
     )
     .empty_is_absent(&LIKELY_DEFAULT)
@@ -220,7 +244,7 @@ define_rules! {
         example: "`VCPU` and `MEMORY` change places in `resourceRequirements`; so do containers, `secrets` or `ulimits`.",
         reason: "Each member is identified by its name or type.",
         near_miss: "A value moves to another name. The order of `command` is real.",
-        fix: "List the members in the order that was applied.",
+        fix: "List the members in the order that was applied. In an ECS task definition, provider 5.39 and later ignore the order of containers and `secrets`.",
         evidence: "#35792, #36029 for ECS. For Batch it is inferred from the API's keyed shapes.",
     }
     pub FILLED_IN = "container-filled-in", Spurious {

@@ -1,5 +1,6 @@
 //! All that is true only of AWS and its provider.
 
+mod arguments;
 mod batch;
 mod containers;
 pub(super) mod data;

@@ -17,6 +17,7 @@ const KEPT: &[&str] = &[
     ".instance_type_configs.configurations",
     ".instance_type_configs.ebs_config",
     ".log_uri",
+    ".nodeRangeProperties.instanceTypes",
     ".policy.Statement",
 ];
 /// The documents from which it drops the keys that it does not know.

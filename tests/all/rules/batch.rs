@@ -119,6 +119,26 @@ pub const PAIRS: &[(At, &[Pair])] = &[
     (QUEUE, &[
         ("batch-queue-ranking", r#"{"compute_environments":["a","b"]}"#, r#"{"compute_environment_order":[{"order":2,"compute_environment":"b"},{"order":1,"compute_environment":"a"}]}"#, r#"{"compute_environment_order":[{"order":1,"compute_environment":"b"},{"order":2,"compute_environment":"a"}]}"#),
     ]),
+    (CONTAINER, &[
+        ("container-default", r#"{"linuxParameters":{"maxSwap":1}}"#, r#"{"linuxParameters":{"maxSwap":1,"swappiness":60}}"#, r#"{"linuxParameters":{"maxSwap":1,"swappiness":0}}"#),
+    ]),
+    (POD_CONTAINER, &[
+        ("container-default", r#"{"securityContext":{"runAsUser":1}}"#, r#"{"securityContext":{"runAsUser":1,"privileged":false,"readOnlyRootFilesystem":false}}"#, r#"{"securityContext":{"runAsUser":1,"allowPrivilegeEscalation":false}}"#),
+    ]),
+    (POD_BLOCK, &[
+        ("batch-eks-argument-ignored", r#"{"containers":[{"args":["a"]}]}"#, r#"{"containers":[{"args":["","a"]}]}"#, r#"{"containers":[{"args":[" ","a"]}]}"#),
+    ]),
+    (ARGUMENTS, &[
+        ("empty-block", r#"{"timeout":[]}"#, r#"{"timeout":[{"attempt_duration_seconds":null}]}"#, r#"{"timeout":[{"attempt_duration_seconds":60}]}"#),
+        ("empty-block", r#"{"retry_strategy":[]}"#, r#"{"retry_strategy":[{"attempts":null,"evaluate_on_exit":[]}]}"#, r#"{"retry_strategy":[{"attempts":"$unknown"}]}"#),
+    ]),
+    (RESOURCES, &[
+        ("batch-default", r#"{"launch_template":[{"version":""}]}"#, r#"{"launch_template":[{"version":"$Default"}]}"#, r#"{"launch_template":[{"version":"$Latest"}]}"#),
+        ("batch-desired-vcpus", r#"{"desired_vcpus":12,"max_vcpus":16}"#, r#"{"desired_vcpus":4,"max_vcpus":16}"#, r#"{"desired_vcpus":4,"max_vcpus":8}"#),
+    ]),
+    (ENVIRONMENT, &[
+        ("batch-default", r#"{"update_policy":[]}"#, r#"{"update_policy":[{"job_execution_timeout_minutes":30,"terminate_jobs_on_update":false}]}"#, r#"{"update_policy":[{"job_execution_timeout_minutes":30,"terminate_jobs_on_update":true}]}"#),
+    ]),
 ];
 
 #[rustfmt::skip]
@@ -140,10 +160,31 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
     ]),
     (RESOURCES, &[
         ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":4}"#, r#"{"desired_vcpus":16}"#),
-        ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":1}"#, r#"{"desired_vcpus":0}"#),
+        ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":0}"#, r#"{"desired_vcpus":13}"#),
         ("batch-desired-vcpus-lowered", UPDATE, r#"{"desired_vcpus":12}"#, r#"{"desired_vcpus":11}"#, r#"{"desired_vcpus":12,"max_vcpus":20}"#),
     ]),
     (ENVIRONMENT, &[
         ("batch-environment-name-clash", &["create", "delete"], r#"{"name":"a"}"#, r#"{"name":"a","type":"b"}"#, r#"{"name":"$unknown","type":"b"}"#),
+    ]),
+    (CONTAINER, &[
+        ("json-key-dropped", CREATE, "null", r#"{"environment":[{"LOG_LEVEL":"debug"}]}"#, r#"{"environment":[{"Name":"LOG_LEVEL","Value":"debug"}]}"#),
+        ("json-key-missing", CREATE, "null", r#"{"secrets":[{"name":"A"}]}"#, r#"{"secrets":[{"name":"A","ValueFrom":"a"}]}"#),
+    ]),
+    (POD_BLOCK, &[
+        ("batch-eks-argument-dropped", CREATE, "{}", r#"{"init_containers":[{"command":["a",""]}]}"#, r#"{"init_containers":[{"command":["a"," "]}]}"#),
+    ]),
+    (ARGUMENTS, &[
+        ("empty-block", CREATE, "{}", r#"{"timeout":[{"attempt_duration_seconds":null}]}"#, r#"{"timeout":[{"attempt_duration_seconds":"$unknown"}]}"#),
+        ("batch-job-other-type", CREATE, "{}", r#"{"type":"multinode","container_properties":"{}"}"#, r#"{"type":"container","container_properties":"{}"}"#),
+        ("batch-job-other-type-unsent", UPDATE, r#"{"type":"container"}"#, r#"{"type":"container","node_properties":"{}"}"#, r#"{"type":"multinode","node_properties":"{}"}"#),
+    ]),
+    (RESOURCES, &[
+        ("batch-instance-order-lost", CREATE, "{}", r#"{"allocation_strategy":"BEST_FIT_PROGRESSIVE_ORDERED","instance_type":["c5","r5"]}"#, r#"{"allocation_strategy":"BEST_FIT_PROGRESSIVE_ORDERED","instance_type":["c5"]}"#),
+        ("batch-update-becomes-replacement", UPDATE, r#"{"allocation_strategy":"SPOT_PRICE_CAPACITY_OPTIMIZED"}"#, r#"{"allocation_strategy":"BEST_FIT","launch_template":[{"version":"$unknown"}]}"#, r#"{"allocation_strategy":"SPOT_PRICE_CAPACITY_OPTIMIZED","launch_template":[{"version":"$unknown"}]}"#),
+    ]),
+    (QUEUE, &[
+        ("batch-queue-removal-ignored", UPDATE, r#"{"scheduling_policy_arn":"a"}"#, r#"{"scheduling_policy_arn":null}"#, r#"{"scheduling_policy_arn":"b"}"#),
+        ("batch-queue-removal-ignored", UPDATE, r#"{"job_state_time_limit_action":[{"reason":"a"},{"reason":"b"}]}"#, r#"{"job_state_time_limit_action":[]}"#, r#"{"job_state_time_limit_action":[{"reason":"a"}]}"#),
+        ("batch-queue-removal-ignored", UPDATE, r#"{"compute_environment_order":[{"order":1}]}"#, r#"{"compute_environment_order":[]}"#, r#"{"compute_environment_order":[],"compute_environments":["a"]}"#),
     ]),
 ];

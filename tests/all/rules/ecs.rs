@@ -10,6 +10,10 @@ const ON_AWSVPC: At = At(
     TASK,
     r#"{"network_mode": "awsvpc", "container_definitions": {"$json": [{"name": "a", @}]}}"#,
 );
+const ON_FARGATE: At = At(
+    TASK,
+    r#"{"requires_compatibilities": ["FARGATE"], "runtime_platform": @}"#,
+);
 const ON_HOST: At = At(
     TASK,
     r#"{"network_mode": "host", "container_definitions": {"$json": [{"name": "a", @}]}}"#,
@@ -48,6 +52,16 @@ pub const PAIRS: &[(At, &[Pair])] = &[
         ("known-after-apply", r#"{"container_definitions":"[{}]"}"#, r#"{"container_definitions":"[]"}"#, r#"{"container_definitions":"[{},{}]"}"#),
         ("container-default", r#"{"volume":[{"name":"a","docker_volume_configuration":[{"driver":"local","scope":"task"}]}]}"#, r#"{"volume":[{"name":"a","docker_volume_configuration":[{"driver":"","scope":""}]}]}"#, r#"{"volume":[{"name":"a","docker_volume_configuration":[{"driver":"local","scope":"shared"}]}]}"#),
     ]),
+    (ON_FARGATE, &[
+        ("container-default", "[]", r#"[{"operating_system_family":"LINUX","cpu_architecture":"X86_64"}]"#, r#"[{"operating_system_family":"LINUX","cpu_architecture":"ARM64"}]"#),
+        ("container-default", r#"[{"operating_system_family":"LINUX","cpu_architecture":""}]"#, "[]", r#"[{"operating_system_family":"WINDOWS_SERVER_2022_CORE"}]"#),
+    ]),
+    (ARGUMENTS, &[
+        ("container-likely-default", r#"{"runtime_platform":[]}"#, r#"{"runtime_platform":[{"cpu_architecture":"X86_64"}]}"#, r#"{"runtime_platform":[{"cpu_architecture":"ARM64"}]}"#),
+    ]),
+    (CONTAINER, &[
+        ("container-likely-default", r#""image":"a""#, r#""image":"a","restartPolicy":{"enabled":false}"#, r#""image":"a","restartPolicy":{"enabled":true}"#),
+    ]),
 ];
 
 #[rustfmt::skip]
@@ -57,9 +71,12 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
         ("ecs-capabilities-empty", CREATE, r#""image":"a""#, r#""linuxParameters":{"capabilities":{"drop":["A"]}}"#, r#""linuxParameters":{"capabilities":{"add":[],"drop":["A"]}}"#),
         ("ecs-variable-without-value", CREATE, r#""image":"a""#, r#""environment":[{"name":"A"}]"#, r#""environment":[{"name":"A","value":""}]"#),
         ("ecs-variable-repeated", CREATE, r#""image":"a""#, r#""environment":[{"name":"A","value":"1"},{"name":"A","value":"1"}]"#, r#""environment":[{"name":"A","value":"1"},{"name":"B","value":"1"}]"#),
-        ("json-key-dropped", CREATE, r#""image":"a""#, r#""logConfiguration":{"mode":"non-blocking"}"#, r#""healthCheck":{}"#),
+        ("json-key-dropped", CREATE, r#""image":"a""#, r#""logConfiguration":{"logDriver":"awslogs","mode":"non-blocking"}"#, r#""healthCheck":{"command":["CMD","a"]}"#),
     ]),
     (ARGUMENTS, &[
         ("ecs-size-units", CREATE, "{}", r#"{"memory":"2 GB"}"#, r#"{"memory":"2048"}"#),
+    ]),
+    (CONTAINER, &[
+        ("json-key-missing", CREATE, r#""image":"a""#, r#""healthCheck":{"retries":3}"#, r#""secrets":[{}]"#),
     ]),
 ];

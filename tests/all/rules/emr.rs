@@ -18,6 +18,16 @@ const VOLUMES: At = At(
     r#"{"core_instance_group": [{"instance_type": "m5.xlarge", "ebs_config": @}]}"#,
 );
 const GROUP: At = At("aws_emr_instance_group", "@");
+const POLICY: At = At(
+    "aws_emr_instance_group",
+    r#"{"autoscaling_policy": {"$json": @}}"#,
+);
+const ALARM: At = At(
+    "aws_emr_instance_group",
+    r#"{"autoscaling_policy": {"$json": {"Constraints": {"MinCapacity": 1, "MaxCapacity": 2}, "Rules": [{"Name": "a",
+        "Action": {"SimpleScalingPolicyConfiguration": {"ScalingAdjustment": 1}},
+        "Trigger": {"CloudWatchAlarmDefinition": {"ComparisonOperator": "LESS_THAN", "MetricName": "m", "Period": 300, @}}}]}}}"#,
+);
 const FLEET_TYPE: At = At(
     "aws_emr_instance_fleet",
     r#"{"instance_type_configs": [{"instance_type": "m5.xlarge", @}]}"#,
@@ -79,7 +89,7 @@ pub const PAIRS: &[(At, &[Pair])] = &[
         ("known-after-apply", r#"{"scale_down_behavior":"TERMINATE_AT_TASK_COMPLETION"}"#, r#"{"scale_down_behavior":"$unknown"}"#, r#"{"scale_down_behavior":"OTHER"}"#),
         ("json-layout", r#"{"additional_info":"{\"a\": 1}"}"#, r#"{"additional_info":{"$json":{"a":1}}}"#, r#"{"additional_info":{"$json":{"a":1,"b":null}}}"#),
         ("emr-legacy-moved", r#"{"configurations":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]}}"#, r#"{"configurations_json":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]}}"#, r#"{"configurations":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]},"configurations_json":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]}}"#),
-        ("emr-legacy-unreadable", r#"{"configurations":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]}}"#, r#"{"configurations_json":{"$json":[{"Classification":"b","Properties":{}}]}}"#, "{}"),
+        ("emr-legacy-moved", r#"{"configurations":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]}}"#, r#"{"configurations_json":{"$json":[{"Classification":"a","Properties":{"k":"v"}}]}}"#, r#"{"configurations_json":{"$json":[{"Classification":"a","Properties":{"k":"w"}}]}}"#),
         ("emr-legacy-unreadable", r#"{"configurations":{"$json":[{"Properties":{"k":1}}]}}"#, r#"{"configurations_json":{"$json":[{"Properties":{"k":1}}]}}"#, "{}"),
     ]),
     (IMPORTED, &[
@@ -127,6 +137,22 @@ pub const PAIRS: &[(At, &[Pair])] = &[
     (SECURITY_DOCUMENT, &[
         ("emr-security-external-id", r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{"ExternalId":"e"}}}}"#, r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{}}}}"#, r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{"ExternalId":"f"}}}}"#),
         ("emr-security-external-id", r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{"ExternalId":"e","Other":1}}}}"#, r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{"Other":1}}}}"#, r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{}}}}"#),
+    ]),
+    (ALARM, &[
+        ("emr-policy-key-case", r#""Threshold":1,"Unit":"PERCENT""#, r#""Threshold":1,"unit":"PERCENT""#, r#""Threshold":1,"Unit":"percent""#),
+        ("emr-policy-threshold", r#""Threshold":20"#, r#""Threshold":20.0"#, r#""Threshold":20.5"#),
+        ("emr-default", r#""Statistic":"AVERAGE","EvaluationPeriods":1"#, r#""Namespace":"AWS/ElasticMapReduce""#, r#""EvaluationPeriods":2"#),
+        ("emr-policy-dimension", r#""Threshold":1"#, r#""Threshold":1,"Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"}]"#, r#""Threshold":1,"Dimensions":[{"Key":"JobFlowId","Value":"j-2"}]"#),
+        ("emr-policy-dimension", r#""Dimensions":[{"Key":"a","Value":"b"}]"#, r#""Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"},{"Key":"a","Value":"b"}]"#, r#""Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"}]"#),
+    ]),
+    (FLEET_TYPE, &[
+        ("emr-default", r#""bid_price_as_percentage_of_on_demand_price":100"#, r#""bid_price_as_percentage_of_on_demand_price":0"#, r#""bid_price_as_percentage_of_on_demand_price":0,"bid_price":"1""#),
+    ]),
+    (SPOT, &[
+        ("emr-fleet-specification-unsent", r#"[{"timeout_duration_minutes":10}]"#, r#"[{"timeout_duration_minutes":10},{"timeout_duration_minutes":20}]"#, r#"[{"timeout_duration_minutes":20},{"timeout_duration_minutes":10}]"#),
+    ]),
+    (ARGUMENTS, &[
+        ("empty-block", r#"{"auto_termination_policy":[]}"#, r#"{"auto_termination_policy":[{"idle_timeout":null}]}"#, r#"{"auto_termination_policy":[{"idle_timeout":60}]}"#),
     ]),
 ];
 
@@ -181,5 +207,22 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
     ]),
     (SPOT, &[
         ("emr-fleet-specification-repeated", CREATE, "[]", "[{},{}]", r#"[{"allocation_strategy":"lowest-price"}]"#),
+    ]),
+    (ALARM, &[
+        ("emr-policy-key-case", CREATE, r#""Threshold":1"#, r#""threshold":1"#, r#""Threshold":1"#),
+        ("emr-policy-wrong-type", CREATE, r#""Threshold":1"#, r#""Threshold":"1""#, r#""Threshold":1.5"#),
+        ("emr-policy-wrong-type", CREATE, r#""Threshold":1"#, r#""Threshold":1,"EvaluationPeriods":1.5"#, r#""Threshold":-1,"EvaluationPeriods":2"#),
+        ("emr-policy-dimension", CREATE, r#""Threshold":1"#, r#""Threshold":1,"Dimensions":[]"#, r#""Threshold":1,"Dimensions":[{"Key":"a","Value":"b"}]"#),
+        ("json-key-dropped", CREATE, r#""Threshold":1"#, r#""Threshold":1,"AlarmName":"a""#, r#""Threshold":1,"AlarmName":null"#),
+        ("json-key-missing", CREATE, r#""Threshold":1"#, r#""Threshold":null"#, r#""Threshold":0"#),
+    ]),
+    (POLICY, &[
+        ("json-key-missing", CREATE, "null", r#"{"Rules":[]}"#, r#"{"Rules":[],"Constraints":{"MinCapacity":0,"MaxCapacity":1}}"#),
+    ]),
+    (GROUP, &[
+        ("emr-group-policy-removed", UPDATE, r#"{"autoscaling_policy":"{}"}"#, r#"{"autoscaling_policy":null}"#, r#"{"autoscaling_policy":"{}","instance_count":2}"#),
+    ]),
+    (SECURITY_DOCUMENT, &[
+        ("emr-security-external-id", CREATE, "null", r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{}}}}"#, r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"Other":{}}}}"#),
     ]),
 ];

@@ -4,6 +4,7 @@ mod batch;
 mod ecs;
 mod emr;
 mod emr_family;
+mod plans;
 
 use crate::common::*;
 use serde_json::{Value, json};
@@ -118,6 +119,9 @@ fn each_flag_is_raised_on_its_case_and_not_on_its_near_miss() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
 }
 
+const UNSENT: &str = "unsent-aws6.46.0-tf1.15.5";
+const OLD_REPORTS: &str = "reports-aws5.28.0-tf1.5.7";
+
 /// Rules that need more of a plan than two values: the rule, a recording, its case, and its near miss.
 const RECORDED: &[(&str, &str, &str, &str)] = &[
     (
@@ -186,13 +190,62 @@ const RECORDED: &[(&str, &str, &str, &str)] = &[
     ),
     ("unset", EMR, "cfg_lowercase", "bootstrap_reordered"),
     ("computed", EMR, "cfg_lowercase", "bootstrap_reordered"),
+    (
+        "removal-ignored",
+        UNSENT,
+        "network_mode_deleted",
+        "network_mode_kept",
+    ),
+    (
+        "edit-ignored",
+        UNSENT,
+        "node_types_edited",
+        "key_as_old_as_provider",
+    ),
+    (
+        "batch-job-zero-priority",
+        UNSENT,
+        "priority_zero_live",
+        "retry_empty",
+    ),
+    (
+        "batch-default-image",
+        UNSENT,
+        "version_default",
+        "fargate_subnets",
+    ),
+    (
+        "json-key-too-new",
+        OLD_REPORTS,
+        "restart_old_provider",
+        "variable_null_new",
+    ),
+    (
+        "edit-ignored",
+        OLD_REPORTS,
+        "docker_volume_edit_old",
+        "docker_volume_rides",
+    ),
+    (
+        "emr-group-zero-count",
+        OLD_REPORTS,
+        "group_zero_new",
+        "group_scaled",
+    ),
+    (
+        "batch-template-not-followed",
+        OLD_REPORTS,
+        "template_latest",
+        "template_version_old",
+    ),
 ];
 
-/// Their cases are in `verdicts.rs`.
+/// Their cases are in `verdicts.rs` and `plans.rs`.
 const BUILT_BY_HAND: &[&str] = &[
     "cause-not-visible",
     "replace-reason-unknown",
     "emr-fleet-entry-repeated",
+    "emr-security-in-use",
 ];
 
 #[test]

@@ -1,14 +1,15 @@
 //! `aws_batch_compute_environment`.
 
-use super::{DEFAULT, ENUM_CASE};
+use super::{DEFAULT, ENUM_CASE, images};
 use crate::compare::general::COMPUTED;
-use crate::compare::shape::{Shape, attributes, block, map, ordered, plain, set};
+use crate::compare::shape::{Shape, block, map, plain, set};
 use crate::compare::{Difference, Edit, Flag, Ruling, Site};
 use crate::model::Action;
 use crate::model::define_rules;
 use crate::model::path::Path;
 use crate::model::say;
-use crate::model::value::Value;
+use crate::model::value::{ABSENT, Value};
+use crate::model::version::Version;
 use crate::resource::Resource;
 use crate::rules::aws::{generated_name, is_one_of, resource};
 use crate::rules::{Teardown, resource_type};
@@ -44,7 +45,8 @@ resource_type! {
     updates_in_place: |environment, path| {
         is_one_of(path, &["state", "service_role", "tags", "tags_all", "update_policy"])
             || is_resource_field(path, &["min_vcpus", "max_vcpus", "desired_vcpus", "type"])
-            || (is_resource_field(path, UPDATABLE) && obstacles(environment).is_empty())
+            || (is_resource_field(path, &["subnets", "security_group_ids"]) && is_fargate(environment))
+            || (is_resource_field(path, UPDATABLE) && !is_left_out(environment, path) && obstacles(environment).is_empty())
     },
     advice,
 }
@@ -58,18 +60,6 @@ fn shape() -> Shape {
         })
     };
     let is_not_eks = |site: &Site| site.resource.after.get("eks_configuration").is_empty();
-    let other_form = || plain().when(&TEMPLATE_FORM, changes_template_form);
-    let template = [
-        ("launch_template_id", other_form()),
-        ("launch_template_name", other_form()),
-        ("version", plain().filled_in(|_| false)),
-    ];
-    let has_own_image = |site: &Site| {
-        site.before
-            .items()
-            .iter()
-            .any(|image| !image.get("image_id_override").is_empty() || !is_default_image(image))
-    };
     let resources = block([
         ("type", any_case()),
         (
@@ -79,23 +69,14 @@ fn shape() -> Shape {
         ("bid_percentage", plain().defaults_to(100, &DEFAULT)),
         (
             "desired_vcpus",
-            plain()
-                .when(&COMPUTED, |site| site.resource.action != Action::Update)
-                .checked_by(check_desired),
+            plain().judged_by(judge_desired).checked_by(check_desired),
         ),
-        ("instance_type", set()),
+        ("instance_type", set().checked_by(check_order)),
         ("subnets", set()),
         ("security_group_ids", set()),
         ("tags", map(plain())),
-        ("launch_template", block(template)),
-        (
-            "ec2_configuration",
-            ordered(attributes([(
-                "image_id_override",
-                plain().filled_in(|_| true),
-            )]))
-            .filled_in(has_own_image),
-        ),
+        ("launch_template", images::launch_template()),
+        ("ec2_configuration", images::configurations()),
     ]);
     let loses_linked_role = |site: &Site| site.after.is_empty() && is_service_linked(site.before);
     let own = [
@@ -105,12 +86,10 @@ fn shape() -> Shape {
             "service_role",
             plain()
                 .filled_in(|site| !is_service_linked(site.before))
-                .when(&COMPUTED, loses_linked_role),
+                .when(&COMPUTED, loses_linked_role)
+                .kept_when_deleted(|site| !is_service_linked(site.before)),
         ),
-        (
-            "update_policy",
-            block([]).filled_in(|site| !site.before.items().iter().all(is_default_policy)),
-        ),
+        ("update_policy", update_policy()),
         ("eks_configuration", block([])),
         (RESOURCES, resources),
     ];
@@ -122,30 +101,54 @@ fn shape() -> Shape {
         own.into_iter().chain(names),
     )
     .checked_by(check_name_clash)
+    .checked_by(images::check_followed)
 }
 
-fn is_default_image(image: &Value) -> bool {
-    matches!(
-        image.get("image_type").as_str(),
-        Some("ECS_AL2" | "ECS_AL2023" | "EKS_AL2" | "EKS_AL2023")
-    )
+fn update_policy() -> Shape {
+    const MINUTES: &str = "job_execution_timeout_minutes";
+    const TERMINATES: &str = "terminate_jobs_on_update";
+    let is_chosen = |site: &Site| {
+        let is_default = |policy: &Value| {
+            policy.get(MINUTES).as_integer() == Some(30) && !policy.get(TERMINATES).is_true()
+        };
+        !site.before.items().iter().all(is_default)
+    };
+    let minutes = plain().filled_in(|site| site.before.as_integer() != Some(30));
+    block([
+        (MINUTES, minutes.defaults_to(30, &DEFAULT)),
+        (TERMINATES, plain().filled_in(|site| site.before.is_true())),
+    ])
+    .empty_is_absent(&DEFAULT)
+    .filled_in(is_chosen)
+    .kept_when_deleted(is_chosen)
 }
 
-fn is_default_policy(policy: &Value) -> bool {
-    policy.get("job_execution_timeout_minutes").as_integer() == Some(30)
-        && !policy.get("terminate_jobs_on_update").is_true()
+/// A new environment starts at the size that is written, if one is. An old one's size is Batch's choice.
+fn judge_desired(site: &Site) -> Option<Ruling> {
+    let is_written = !site.after.is_unknown() && !site.after.is_zero();
+    let rule = if is_written { &DESIRED } else { &COMPUTED };
+    (site.resource.action != Action::Update).then_some(Ruling::By(rule))
+}
+
+/// An update leaves such a block as it is.
+fn is_left_out(environment: &Resource, path: &Path) -> bool {
+    const IMAGES: &str = "ec2_configuration";
+    is_resource_field(path, &[IMAGES])
+        && environment.after.block(RESOURCES).get(IMAGES).is_unknown()
+}
+
+fn is_fargate(environment: &Resource) -> bool {
+    [&environment.before, &environment.after]
+        .iter()
+        .all(|side| {
+            let kind = side.block(RESOURCES).get("type").as_str();
+            kind.is_some_and(|kind| kind.starts_with("FARGATE"))
+        })
 }
 
 fn is_service_linked(role: &Value) -> bool {
     role.as_str()
         .is_some_and(|arn| arn.contains(":role/aws-service-role/batch.amazonaws.com"))
-}
-
-fn changes_template_form(site: &Site) -> bool {
-    let [before, after] = site.parent().sides().map(|template| {
-        ["launch_template_id", "launch_template_name"].map(|name| template.get(name).is_empty())
-    });
-    before[0] != before[1] && after == [before[1], before[0]]
 }
 
 fn is_resource_field(path: &Path, names: &[&str]) -> bool {
@@ -154,8 +157,30 @@ fn is_resource_field(path: &Path, names: &[&str]) -> bool {
         .any(|name| path.starts_with(&[RESOURCES, name]))
 }
 
-/// Why the provider will not update the environment. Each condition has to hold before and after.
+pub fn swaps_instances(environment: &Resource) -> bool {
+    let [before, after] =
+        [&environment.before, &environment.after].map(|side| side.block(RESOURCES));
+    let differs = |(old, new): (&Value, &Value)| old != new && !(old.is_zero() && new.is_zero());
+    UPDATABLE
+        .iter()
+        .any(|name| differs((before.get(name), after.get(name))))
+}
+
+/// Whether the provider replaces the environment for a change to its instances, whatever its version may be.
+pub fn is_surely_not_updatable(environment: &Resource) -> bool {
+    !obstacles_where(environment, |since| {
+        !environment.versions().all_before(since)
+    })
+    .is_empty()
+}
+
+/// Why the provider may not update the environment.
 fn obstacles(environment: &Resource) -> Vec<&'static str> {
+    obstacles_where(environment, |since| environment.versions().all_from(since))
+}
+
+/// Each condition has to hold before and after.
+fn obstacles_where(environment: &Resource, is_from: impl Fn(Version) -> bool) -> Vec<&'static str> {
     let sides = [&*environment.before, &*environment.after];
     let has_own_role = sides
         .iter()
@@ -163,7 +188,7 @@ fn obstacles(environment: &Resource) -> Vec<&'static str> {
         .any(|role| !role.is_empty() && !role.is_unknown() && !is_service_linked(role));
     let is_updatable =
         |side: &&Value| match side.block(RESOURCES).get("allocation_strategy").as_str() {
-            Some("SPOT_PRICE_CAPACITY_OPTIMIZED") => environment.versions().all_from([6, 10, 0]),
+            Some("SPOT_PRICE_CAPACITY_OPTIMIZED") => is_from([6, 10, 0]),
             strategy => matches!(
                 strategy,
                 Some("BEST_FIT_PROGRESSIVE" | "SPOT_CAPACITY_OPTIMIZED")
@@ -195,10 +220,7 @@ fn advice(environment: &Resource, causes: &[&Difference]) -> Vec<String> {
         environment.before.block(RESOURCES),
         environment.after.block(RESOURCES),
     );
-    let is_fargate = before
-        .get("type")
-        .as_str()
-        .is_some_and(|kind| kind.starts_with("FARGATE"));
+    let is_fargate = is_fargate(environment);
     // Adding or removing a whole block always replaces.
     let keeps_blocks = ["launch_template", "ec2_configuration"].iter().all(|name| {
         after.get(name).is_unknown()
@@ -206,7 +228,11 @@ fn advice(environment: &Resource, causes: &[&Difference]) -> Vec<String> {
     });
     let is_updatable = |cause: &&Difference| is_resource_field(&cause.path, UPDATABLE);
     let (mut advice, obstacles) = (Vec::new(), obstacles(environment));
-    if environment.action == Action::Update && !is_fargate && causes.iter().any(is_updatable) {
+    if environment.action == Action::Update
+        && !is_fargate
+        && !is_surely_not_updatable(environment)
+        && causes.iter().any(is_updatable)
+    {
         advice.push("This swaps the instances. Running jobs get 30 minutes, unless `update_policy` says otherwise.".to_owned());
     }
     if environment.action == Action::Replace
@@ -220,12 +246,6 @@ fn advice(environment: &Resource, causes: &[&Difference]) -> Vec<String> {
             obstacles.join("; and ")
         ));
     }
-    if environment.action == Action::Replace
-        && after.get("ec2_configuration").is_unknown()
-        && before.block("ec2_configuration").get("image_type").as_str() == Some("ECS_AL2")
-    {
-        advice.push("The old environment runs `ECS_AL2`, and a new one gets Batch's current default. To keep the OS, set `ec2_configuration.image_type`.".to_owned());
-    }
     advice
 }
 
@@ -234,7 +254,7 @@ fn check_desired(site: &Site, flags: &mut Vec<Flag>) {
         .after
         .as_integer()
         .zip(site.before.as_integer())
-        .is_some_and(|(after, before)| 0 < after && after < before);
+        .is_some_and(|(after, before)| after < before);
     if is_lowered && site.resource.action == Action::Update {
         let message = say!(
             "`desired_vcpus` would go down from {} to {}, and Batch refuses to be scaled down by hand.",
@@ -242,6 +262,23 @@ fn check_desired(site: &Site, flags: &mut Vec<Flag>) {
             site.quote(site.after)
         );
         flags.push(Flag::new(site, &SCALED_DOWN, message));
+    }
+}
+
+fn check_order(site: &Site, flags: &mut Vec<Flag>) {
+    let strategy = site.parent().after.get("allocation_strategy").as_str();
+    let is_ranked =
+        strategy.is_some_and(|it| it.ends_with("_ORDERED") || it.ends_with("_PRIORITIZED"));
+    if is_ranked && site.after.items().len() > 1 {
+        let message = say!(
+            "The allocation strategy goes by the order of {}, and the provider holds that as a set, so the order that is written is never sent.",
+            site.place()
+        );
+        flags.push(Flag::new(
+            &site.with(&ABSENT, site.after),
+            &ORDER_LOST,
+            message,
+        ));
     }
 }
 
@@ -263,16 +300,23 @@ fn check_name_clash(environment: &Site, flags: &mut Vec<Flag>) {
 }
 
 define_rules! {
-    TEMPLATE_FORM = "batch-template-id-or-name", Unknown {
-        summary: "a launch template by id on one side, and by name on the other",
-        example: "`launch_template_id` gives way to `launch_template_name`.",
-        reason: "The plan does not show whether both are one template.",
-        near_miss: "One id becomes another. So does a version number against `$Latest`.",
-        leans: "spurious, if the template itself was not swapped.",
-        check: "Look it up with `aws ec2 describe-launch-templates`.",
-        fix: "If it is one template, refer to it as it was applied. If not, apply.",
-        evidence: "The API reference for LaunchTemplateSpecification.",
-        restores: true,
+    DESIRED = "batch-desired-vcpus", Unknown {
+        summary: "Batch moves this number with demand",
+        example: "`desired_vcpus` goes from 12 to 4, on a replacement or a rename.",
+        reason: "The plan does not show whether the old number was written, or is where Batch has scaled to.",
+        near_miss: "An update raises it.",
+        leans: "spurious, unless this edit changes the number.",
+        check: "See whether the configuration had another number.",
+        fix: "Remove `desired_vcpus`, and let Batch manage it.",
+        evidence: "The API reference for ComputeResource.",
+    }
+    ORDER_LOST = "batch-instance-order-lost", Dropped {
+        summary: "the order of the instance types is never sent",
+        example: "`BEST_FIT_PROGRESSIVE_ORDERED` with several instance types.",
+        reason: "The strategy prefers the earlier types, and `instance_type` is a set, which has no order.",
+        near_miss: "One instance type, or another strategy.",
+        fix: "Give each preference an environment of its own, and rank those in the queue.",
+        evidence: "#49702.",
     }
     SCALED_DOWN = "batch-desired-vcpus-lowered", Invalid {
         summary: "an update cannot lower `desired_vcpus`",

@@ -6,7 +6,7 @@ use crate::model::value::Value;
 use crate::model::{EVERY_VERSION, Rule, define_rules};
 use crate::rules::aws::containers::{
     self, DEFAULT, EMPTY, EMPTY_KEPT, FILLED_IN, LIKELY_DEFAULT, default, likely_default, listed,
-    named, object, object_without,
+    named, object, object_without, required,
 };
 use crate::rules::aws::{Fields, decimal};
 
@@ -92,7 +92,12 @@ pub fn ecs_properties() -> Shape {
             "dependsOn",
             listed("containerName", object(&["containerName", "condition"], [])),
         ),
-        ("firelensConfiguration", containers::firelens()),
+        (
+            "firelensConfiguration",
+            containers::firelens().since([5, 93, 0]),
+        ),
+        ("startTimeout", plain().since([6, 42, 0])),
+        ("stopTimeout", likely_default(30).since([6, 42, 0])),
     ];
     let misplaced = &[
         Misplaced {
@@ -113,11 +118,12 @@ pub fn ecs_properties() -> Shape {
     ];
     let container = object_without(
         misplaced,
-        &["name", "image", "user", "startTimeout", "stopTimeout"],
+        &["name", "image", "user"],
         container_fields(&EMPTY_KEPT).into_iter().chain(own),
     );
     let own = [
         ("containers", named("name", container)),
+        ("networkMode", likely_default("host").since([6, 58, 0])),
         ("platformVersion", plain().defaults_to("LATEST", &FILLED_IN)),
     ];
     let misplaced = &[
@@ -138,13 +144,7 @@ pub fn ecs_properties() -> Shape {
     ];
     let task = object_without(
         misplaced,
-        &[
-            "executionRoleArn",
-            "taskRoleArn",
-            "ipcMode",
-            "pidMode",
-            "networkMode",
-        ],
+        &["executionRoleArn", "taskRoleArn", "ipcMode", "pidMode"],
         task_fields().into_iter().chain(own),
     );
     object_without(
@@ -165,13 +165,16 @@ fn container_fields(empty: &'static Rule) -> Fields {
     let value = plain().when(&EMPTY_VARIABLE, |site| {
         site.sides().into_iter().all(Value::is_empty)
     });
-    let variable = object(&["name"], [("value", value)]).when(&EMPTY_VARIABLE, |site| {
+    let variable = containers::variable(value).when(&EMPTY_VARIABLE, |site| {
         site.lone()
             .is_some_and(|(variable, _)| has_no_value(variable))
     });
     let requirement = object(
-        &["type"],
-        [("value", plain().same_meaning(&AMOUNT, decimal))],
+        &[],
+        [
+            ("type", plain().required()),
+            ("value", plain().same_meaning(&AMOUNT, decimal).required()),
+        ],
     );
     let logging = containers::log_configuration(empty).when(&LIKELY_DEFAULT, |site| {
         site.lone()
@@ -209,7 +212,7 @@ fn container_fields(empty: &'static Rule) -> Fields {
         ("logConfiguration", logging),
         (
             "repositoryCredentials",
-            object(&["credentialsParameter"], []),
+            object(&[], required(["credentialsParameter"])).since([5, 37, 0]),
         ),
     ]
 }
@@ -239,14 +242,10 @@ fn task_fields() -> Fields {
         (
             "s3filesVolumeConfiguration",
             object(
-                &[
-                    "fileSystemArn",
-                    "rootDirectory",
-                    "transitEncryptionPort",
-                    "accessPointArn",
-                ],
-                [],
-            ),
+                &["fileSystemArn", "transitEncryptionPort", "accessPointArn"],
+                [("rootDirectory", likely_default("/"))],
+            )
+            .since([6, 42, 0]),
         ),
     ];
     vec![
@@ -269,10 +268,17 @@ fn task_fields() -> Fields {
                     ("cpuArchitecture", platform("X86_64")),
                 ],
             )
-            .empty_is_absent(&DEFAULT),
+            .empty_is_absent(&DEFAULT)
+            .since([5, 7, 0]),
         ),
-        ("ephemeralStorage", object(&["sizeInGiB"], [])),
-        ("enableExecuteCommand", likely_default(false)),
+        (
+            "ephemeralStorage",
+            object(&[], required(["sizeInGiB"])).since([4, 60, 0]),
+        ),
+        (
+            "enableExecuteCommand",
+            likely_default(false).since([5, 93, 0]),
+        ),
     ]
 }
 
@@ -302,7 +308,7 @@ define_rules! {
         example: "`{ name = \"EXTRA\", value = \"\" }` is in the configuration only.",
         reason: "Batch stores no empty variable, so the job does not have it either way.",
         near_miss: "A variable that had a value is emptied, or the value is one space.",
-        fix: "Remove the empty variable.",
+        fix: "Remove the empty variable, or upgrade the provider to 4.58 or later.",
         evidence: "#26960.",
         forgiven_from: EVERY_VERSION,
     }

@@ -7,6 +7,7 @@ use crate::compare::shape::{
 use crate::compare::{Site, is_reordering};
 use crate::model::define_rules;
 use crate::model::value::Value;
+use crate::rules::aws::arguments;
 use crate::rules::aws::containers::{
     self, DEFAULT, EMPTY, EMPTY_KEPT, FILLED_IN, LIKELY_DEFAULT, NAMED_ORDER, default,
     likely_default, listed, object, strings,
@@ -16,16 +17,23 @@ pub fn json_properties() -> Shape {
     let labels = || map(plain()).empty_is_absent(&EMPTY_KEPT);
     let volume = [
         ("hostPath", object(&["path"], [])),
-        ("emptyDir", object(&["medium", "sizeLimit"], [])),
-        ("secret", object(&["secretName", "optional"], [])),
+        (
+            "emptyDir",
+            object(&["sizeLimit"], [("medium", default(""))]),
+        ),
+        (
+            "secret",
+            object(&["secretName"], [("optional", likely_default(false))]),
+        ),
         (
             "persistentVolumeClaim",
-            object(&["claimName", "readOnly"], []),
+            object(&["claimName"], [("readOnly", default(false))]).since([5, 82, 0]),
         ),
     ];
     let pod = [
         ("hostNetwork", plain().defaults_to(true, &FILLED_IN)),
         ("dnsPolicy", dns_policy("hostNetwork")),
+        ("shareProcessNamespace", likely_default(false)),
         (
             "containers",
             loosely_keyed("name", json_container())
@@ -41,8 +49,12 @@ pub fn json_properties() -> Shape {
         (
             "metadata",
             object(
-                &["namespace"],
-                [("labels", labels()), ("annotations", labels())],
+                &[],
+                [
+                    ("labels", labels()),
+                    ("annotations", labels().since([5, 82, 0])),
+                    ("namespace", plain().since([5, 82, 0])),
+                ],
             )
             .empty_is_absent(&LIKELY_DEFAULT),
         ),
@@ -51,36 +63,31 @@ pub fn json_properties() -> Shape {
             object(
                 &["runAsUser", "runAsGroup", "runAsNonRoot", "fsGroup"],
                 [seccomp_profile()],
-            ),
+            )
+            .since([6, 58, 0]),
         ),
     ];
     object(
         &[],
-        [(
-            "podProperties",
-            object(&["serviceAccountName", "shareProcessNamespace"], pod),
-        )],
+        [("podProperties", object(&["serviceAccountName"], pod))],
     )
 }
 
 fn seccomp_profile() -> (&'static str, Shape) {
-    ("seccompProfile", object(&["type", "localhostProfile"], []))
+    (
+        "seccompProfile",
+        object(&["type", "localhostProfile"], []).since([6, 58, 0]),
+    )
 }
 
 fn json_container() -> Shape {
-    let variable = object(&["name", "value"], []).when(&ENVIRONMENT, |site| {
+    let variable = containers::variable(plain()).when(&ENVIRONMENT, |site| {
         site.lone()
             .is_some_and(|(variable, _)| super::container::has_no_value(variable))
     });
     let amounts = || map(plain()).empty_is_absent(&EMPTY_KEPT);
-    let security = &[
-        "runAsUser",
-        "runAsGroup",
-        "privileged",
-        "allowPrivilegeEscalation",
-        "readOnlyRootFilesystem",
-        "runAsNonRoot",
-    ];
+    // Batch gives false as the default of `allowPrivilegeEscalation`, and Kubernetes true.
+    let security = &["runAsUser", "runAsGroup", "allowPrivilegeEscalation"];
     let described = [
         ("name", default("Default")),
         ("imagePullPolicy", pull_policy()),
@@ -99,8 +106,11 @@ fn json_container() -> Shape {
             listed(
                 "mountPath",
                 object(
-                    &["name", "mountPath", "subPath"],
-                    [("readOnly", likely_default(false))],
+                    &["name", "mountPath"],
+                    [
+                        ("readOnly", default(false)),
+                        ("subPath", plain().since([5, 82, 0])),
+                    ],
                 ),
             ),
         ),
@@ -109,7 +119,13 @@ fn json_container() -> Shape {
             object(
                 security,
                 [
-                    ("capabilities", object(&["add", "drop"], [])),
+                    ("privileged", default(false)),
+                    ("readOnlyRootFilesystem", default(false)),
+                    ("runAsNonRoot", likely_default(false)),
+                    (
+                        "capabilities",
+                        object(&["add", "drop"], []).since([6, 58, 0]),
+                    ),
                     seccomp_profile(),
                 ],
             ),
@@ -132,10 +148,13 @@ fn json_container() -> Shape {
 }
 
 pub fn block_properties() -> Shape {
+    let arguments = || arguments::without_empty(&EMPTY_ARGUMENT_IGNORED, &EMPTY_ARGUMENT);
     let container = || {
         attributes([
             ("name", default("Default")),
             ("image_pull_policy", pull_policy()),
+            ("command", arguments()),
+            ("args", arguments()),
             ("env", keyed("name", attributes([]))),
             (
                 "resources",
@@ -220,6 +239,22 @@ fn is_reordered_with_references(site: &Site) -> bool {
 }
 
 define_rules! {
+    EMPTY_ARGUMENT_IGNORED = "batch-eks-argument-ignored", Spurious {
+        summary: "empty arguments are never sent",
+        example: "In `eks_properties`, `args` goes from `[\"a\", \"b\"]` to `[\"a\", \"\", \"b\"]`.",
+        reason: "A new revision would get the same arguments as the old one.",
+        near_miss: "An argument that is one space.",
+        fix: "Remove the empty argument.",
+        evidence: "A run of provider 6.46.0 against a stand-in API.",
+    }
+    EMPTY_ARGUMENT = "batch-eks-argument-dropped", Dropped {
+        summary: "an empty argument in `eks_properties` is left out",
+        example: "`args = [\"--prefix\", \"\", \"--all\"]`.",
+        reason: "The provider removes empty strings from `command` and `args`, and then every plan shows them as added.",
+        near_miss: "`command` in `container_properties` keeps its empty strings.",
+        fix: "Pass a placeholder in its place, or remove it.",
+        evidence: "A run of provider 6.46.0 against a stand-in API.",
+    }
     ENVIRONMENT = "batch-eks-environment", Unknown {
         summary: "Kubernetes may see a difference that the provider does not",
         example: "Variables change places while one holds `$(OTHER)`; an empty variable is added.",

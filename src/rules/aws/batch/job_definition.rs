@@ -12,6 +12,8 @@ use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
 use crate::rules::{Teardown, resource_type};
 use std::sync::LazyLock;
 
+const TYPES: [&str; 2] = ["container", "multinode"];
+
 resource_type! {
     name: "aws_batch_job_definition",
     shape: LazyLock::new(shape),
@@ -25,10 +27,22 @@ resource_type! {
 fn shape() -> Shape {
     let condition = attributes([("action", plain().any_case(&ENUM_CASE))]);
     let own = [
-        ("container_properties", json(container::properties())),
-        ("ecs_properties", json(container::ecs_properties())),
-        ("node_properties", json(nodes::properties())),
-        ("eks_properties", eks::block_properties()),
+        (
+            "container_properties",
+            json(container::properties()).checked_by(needs_type("container")),
+        ),
+        (
+            "ecs_properties",
+            json(container::ecs_properties()).checked_by(needs_type("container")),
+        ),
+        (
+            "node_properties",
+            json(nodes::properties()).checked_by(needs_type("multinode")),
+        ),
+        (
+            "eks_properties",
+            eks::block_properties().checked_by(needs_type("container")),
+        ),
         ("parameters", map(plain())),
         (
             "platform_capabilities",
@@ -43,9 +57,15 @@ fn shape() -> Shape {
         ),
         (
             "retry_strategy",
-            block([("evaluate_on_exit", ordered(condition))]).judged_by(single_attempt),
+            block([("evaluate_on_exit", ordered(condition))])
+                .judged_by(single_attempt)
+                .unsent_when_empty(),
         ),
-        ("timeout", block([])),
+        ("timeout", block([]).unsent_when_empty()),
+        (
+            "scheduling_priority",
+            plain().against_written(check_priority),
+        ),
     ];
     resource(&["arn_prefix", "revision"], own)
 }
@@ -122,7 +142,7 @@ fn check_type(site: &Site, flags: &mut Vec<Flag>) {
     let Some(written) = site.after.as_str() else {
         return;
     };
-    if let Some(meant) = ["container", "multinode"]
+    if let Some(meant) = TYPES
         .into_iter()
         .find(|name| *name != written && name.eq_ignore_ascii_case(written))
     {
@@ -130,9 +150,50 @@ fn check_type(site: &Site, flags: &mut Vec<Flag>) {
             "`type` is {}, and the provider (as of {NEWEST_RECORDED}) sends the job's properties only for `{meant}`.",
             site.quote(site.after)
         );
-        let mut flag = Flag::new(&site.with(&ABSENT, site.after), &TYPE_CASE, message);
-        flag.at.edit = Edit::Write(Value::from(meant));
-        flags.push(flag);
+        let flag = Flag::new(&site.with(&ABSENT, site.after), &TYPE_CASE, message);
+        flags.push(flag.mended_by(Edit::Write(Value::from(meant))));
+    }
+}
+
+fn needs_type(needed: &'static str) -> impl Fn(&Site, &mut Vec<Flag>) {
+    move |site, flags| {
+        let given = site.resource.after.get("type").as_str();
+        if site.after.is_empty()
+            || !given.is_some_and(|given| given != needed && TYPES.contains(&given))
+        {
+            return;
+        }
+        let (rule, outcome) = match site.resource.action {
+            Action::Update => (
+                &OTHER_TYPE_UNSENT,
+                "registers the revision without it".into(),
+            ),
+            _ => (
+                &OTHER_TYPE,
+                say!("refuses it, so the apply {}", site.failure()),
+            ),
+        };
+        let message = say!(
+            "{} needs `type = \"{needed}\"`. The provider {}.",
+            site.place(),
+            outcome
+        );
+        let never_sent = site.after.described("(never sent)");
+        flags.push(Flag::new(&site.with(&ABSENT, &never_sent), rule, message));
+    }
+}
+
+/// A plan shows a priority of 0 as it shows none.
+fn check_priority(site: &Site, flags: &mut Vec<Flag>) {
+    if site.after.as_integer() == Some(0) && site.before.is_zero() {
+        let message = say!(
+            "`scheduling_priority` is 0, which the provider (as of {NEWEST_RECORDED}) does not send. A fair-share queue refuses a job that has no priority."
+        );
+        flags.push(Flag::new(
+            &site.with(&ABSENT, site.after),
+            &ZERO_PRIORITY,
+            message,
+        ));
     }
 }
 
@@ -147,6 +208,30 @@ define_rules! {
         fix: "Unless you meant a change, write it as it was applied.",
         evidence: "The provider's code for the register request.",
         restores: true,
+    }
+    ZERO_PRIORITY = "batch-job-zero-priority", Dropped {
+        summary: "a scheduling priority of 0 is never sent",
+        example: "`scheduling_priority = 0`.",
+        reason: "The provider takes 0 for unset.",
+        near_miss: "A priority of 1, or none.",
+        fix: "Use 1 as the lowest priority, or remove the argument if the queue has no fair-share policy.",
+        evidence: "#31226; the provider's code for the register request.",
+    }
+    OTHER_TYPE = "batch-job-other-type", Invalid {
+        summary: "the properties are those of the other type of job",
+        example: "`container_properties` on a new job with `type = \"multinode\"`.",
+        reason: "The provider checks that only when it creates the job definition.",
+        near_miss: "`node_properties` with that type.",
+        fix: "Use `node_properties` for a `multinode` job, and any other properties for a `container` job.",
+        evidence: "A run of provider 6.46.0 against a stand-in API.",
+    }
+    OTHER_TYPE_UNSENT = "batch-job-other-type-unsent", Dropped {
+        summary: "an update leaves out the properties of the other type of job",
+        example: "`container_properties` gives way to `node_properties`, and `type` stays `container`.",
+        reason: "The provider sends only the properties that go with `type`.",
+        near_miss: "`type` changes with them.",
+        fix: "Change `type` too.",
+        evidence: "The provider's code for updating a job definition.",
     }
     TYPE_CASE = "batch-job-type-case", Dropped {
         summary: "a capitalised `type` sends no properties",

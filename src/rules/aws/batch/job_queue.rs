@@ -1,11 +1,11 @@
 //! `aws_batch_job_queue`.
 
-use crate::compare::shape::{Shape, attributes, keyed, plain};
-use crate::compare::{Edit, Ruling, Site};
+use crate::compare::shape::{Shape, attributes, keyed, ordered, plain};
+use crate::compare::{Edit, Flag, Ruling, Site};
 use crate::model::Action;
-use crate::model::define_rules;
 use crate::model::value::Value;
-use crate::rules::aws::{is_one_of, resource};
+use crate::model::{define_rules, say};
+use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
 use crate::rules::{Teardown, no_advice, resource_type};
 use std::sync::LazyLock;
 
@@ -32,9 +32,15 @@ fn shape() -> Shape {
             BLOCKS,
             keyed("order", attributes([]))
                 .reordered(&RANKING)
-                .judged_by(moved),
+                .judged_by(moved)
+                .checked_by(check_removed),
         ),
         (LIST, plain().judged_by(moved)),
+        (
+            "job_state_time_limit_action",
+            ordered(attributes([])).checked_by(check_removed),
+        ),
+        ("scheduling_policy_arn", plain().checked_by(check_removed)),
         ("state", plain().any_case(&super::ENUM_CASE)),
     ];
     resource(&[], own)
@@ -64,7 +70,27 @@ fn moved(site: &Site) -> Option<Ruling> {
     })
 }
 
+fn check_removed(site: &Site, flags: &mut Vec<Flag>) {
+    let moves_to_list = site.name() == BLOCKS && !site.parent().after.get(LIST).is_empty();
+    let is_removed = !site.before.is_empty() && site.after.is_empty() && !moves_to_list;
+    if is_removed && site.resource.action == Action::Update {
+        let message = say!(
+            "Removing {} is planned as an update, but the provider (as of {NEWEST_RECORDED}) sends nothing for it, so the queue keeps it.",
+            site.place()
+        );
+        flags.push(Flag::new(site, &REMOVAL_IGNORED, message));
+    }
+}
+
 define_rules! {
+    REMOVAL_IGNORED = "batch-queue-removal-ignored", Dropped {
+        summary: "removing this from a queue is never sent",
+        example: "The last `job_state_time_limit_action` or `compute_environment_order` block is deleted; so is `scheduling_policy_arn`.",
+        reason: "The provider leaves an empty value out of the request, which Batch takes for no change. Every later plan shows the removal again.",
+        near_miss: "One of several blocks is deleted, or the policy gives way to another.",
+        fix: "Undo the edit, or make a new queue and move the jobs to it. Replacing this one terminates its jobs.",
+        evidence: "A run of provider 6.46.0 against a stand-in API; the API reference for UpdateJobQueue.",
+    }
     RANKING = "batch-queue-ranking", Spurious {
         summary: "the environments rank as before",
         example: "Two `compute_environment_order` blocks change places, or replace `compute_environments`.",

@@ -1,6 +1,7 @@
 mod compute_environment;
 mod container;
 mod eks;
+mod images;
 mod job_definition;
 mod job_queue;
 mod nodes;

@@ -4,7 +4,10 @@ use super::{container, eks};
 use crate::compare::shape::{Misplaced, Shape, ordered, plain};
 use crate::compare::{Ruling, Site};
 use crate::model::define_rules;
+use crate::model::version::Version;
 use crate::rules::aws::containers::{EMPTY, object, object_without, strings};
+
+const NEVER_MENDED: Version = [u32::MAX; 3];
 
 pub fn properties() -> Shape {
     let targets = plain().judged_by(same_nodes);
@@ -16,12 +19,23 @@ pub fn properties() -> Shape {
         )],
     );
     let described = [
-        ("targetNodes", targets),
+        ("targetNodes", targets.required()),
         ("container", container::properties()),
-        ("instanceTypes", strings()),
-        ("ecsProperties", container::ecs_properties()),
-        ("eksProperties", eks::json_properties()),
-        ("consumableResourceProperties", consumables),
+        (
+            "instanceTypes",
+            strings().since([5, 39, 0]).overlooked_before(NEVER_MENDED),
+        ),
+        (
+            "ecsProperties",
+            container::ecs_properties().since([5, 39, 0]),
+        ),
+        ("eksProperties", eks::json_properties().since([5, 58, 0])),
+        (
+            "consumableResourceProperties",
+            consumables
+                .since([5, 89, 0])
+                .overlooked_before(NEVER_MENDED),
+        ),
     ];
     object(
         &["numNodes", "mainNode"],

@@ -7,8 +7,8 @@ use crate::model::value::{ABSENT, Value};
 use crate::model::version::Version;
 use crate::model::{Rule, define_rules};
 use crate::rules::aws::containers::{
-    self, EMPTY, EMPTY_KEPT, FILLED_IN, default, likely_default, listed, named, object,
-    object_without, strings,
+    self, EMPTY, EMPTY_KEPT, FILLED_IN, LIKELY_DEFAULT, default, likely_default, listed, named,
+    object, object_without, required, strings,
 };
 use foldhash::HashSet;
 
@@ -18,6 +18,7 @@ pub fn definitions() -> Shape {
     // The provider puts an empty list in place of text that it cannot decode.
     json(named("name", container()))
         .when(&KNOWN_AFTER_APPLY, |site| site.after.as_str() == Some("[]"))
+        .reencoded()
 }
 
 fn container() -> Shape {
@@ -71,6 +72,7 @@ fn container() -> Shape {
             }))
         });
     let restart = [
+        ("enabled", likely_default(false)),
         (
             "ignoredExitCodes",
             set()
@@ -81,7 +83,10 @@ fn container() -> Shape {
     ];
     let sharing = object(
         &[],
-        [("nvidiaMps", object(&["memory", "maxComputePercent"], []))],
+        [(
+            "nvidiaMps",
+            object(&["memory"], [("maxComputePercent", likely_default(100))]),
+        )],
     );
     let described = [
         ("essential", plain().defaults_to(true, &FILLED_IN)),
@@ -109,7 +114,7 @@ fn container() -> Shape {
             "dependsOn",
             listed(
                 "containerName",
-                member(object(&["containerName", "condition"], [])),
+                member(object(&[], required(["containerName", "condition"]))),
             ),
         ),
         (
@@ -118,18 +123,24 @@ fn container() -> Shape {
         ),
         (
             "extraHosts",
-            listed("hostname", member(object(&["hostname", "ipAddress"], []))),
+            listed(
+                "hostname",
+                member(object(&[], required(["hostname", "ipAddress"]))),
+            ),
         ),
         (
             "resourceRequirements",
             listed(
                 "type",
-                member(object(&["type", "value"], [("sharingStrategy", sharing)])),
+                member(object(
+                    &["type", "value"],
+                    [("sharingStrategy", sharing.since([6, 58, 0]))],
+                )),
             ),
         ),
         (
             "environmentFiles",
-            ordered(member(object(&["value", "type"], []))).empty_is_absent(&EMPTY),
+            ordered(member(object(&[], required(["value", "type"])))).empty_is_absent(&EMPTY),
         ),
         ("dockerLabels", map(plain()).empty_is_absent(&EMPTY_KEPT)),
         ("healthCheck", health_check()),
@@ -151,10 +162,16 @@ fn container() -> Shape {
         ("firelensConfiguration", containers::firelens()),
         (
             "repositoryCredentials",
-            object(&["credentialsParameter"], []),
+            object(&[], required(["credentialsParameter"])),
         ),
-        ("restartPolicy", object(&["enabled"], restart)),
-        ("versionConsistency", default("enabled")),
+        (
+            "restartPolicy",
+            object(&[], restart)
+                .empty_is_absent(&LIKELY_DEFAULT)
+                .since([5, 63, 0]),
+        ),
+        ("credentialSpecs", strings().since([5, 6, 0])),
+        ("versionConsistency", default("enabled").since([5, 77, 0])),
         ("stopTimeout", likely_default(30)),
     ];
     let lists = [
@@ -164,7 +181,6 @@ fn container() -> Shape {
         "dnsServers",
         "dnsSearchDomains",
         "dockerSecurityOptions",
-        "credentialSpecs",
     ]
     .map(|name| (name, strings()));
     let switches = [
@@ -209,7 +225,7 @@ fn environment() -> Shape {
                 .iter()
                 .all(|(key, value)| key.eq_ignore_ascii_case("name") || test(value))
     };
-    let variable = member(object(&["name", "value"], []))
+    let variable = member(containers::variable(plain()))
         .when(&NO_VALUE, move |site| added(site, Value::is_unset))
         .when(&EMPTY_VALUE, move |site| added(site, Value::is_empty))
         .returned_as(&NO_VALUE, |site| {
@@ -235,11 +251,10 @@ fn repeats(before: &[&Value], after: &[&Value]) -> Option<&'static Rule> {
 
 fn check_repeats(site: &Site, flags: &mut Vec<Flag>) {
     let mut seen = HashSet::default();
-    for variable in
-        site.after.items().iter().filter(|variable| {
-            !seen.insert(["name", "value"].map(|key| variable.field(key).as_str()))
-        })
-    {
+    for variable in site.after.items().iter().filter(|variable| {
+        !variable.holds_unknown()
+            && !seen.insert(["name", "value"].map(|key| variable.field(key).as_str()))
+    }) {
         flags.push(Flag::perpetual(
             site.member(variable.field("name"))
                 .difference(Some(&REPEATED))
@@ -275,8 +290,11 @@ fn port_mapping() -> Shape {
         .when(&FILLED_IN, mirrors_container("awsvpc"))
         .when(&HOST_PORT, mirrors_container("host"));
     object(
-        &["containerPort", "name", "appProtocol", "containerPortRange"],
+        &["containerPort"],
         [
+            ("name", plain().since([4, 42, 0])),
+            ("appProtocol", plain().since([4, 42, 0])),
+            ("containerPortRange", plain().since([4, 47, 0])),
             ("protocol", plain().defaults_to("tcp", &FILLED_IN)),
             ("hostPort", host_port),
         ],
@@ -299,8 +317,9 @@ fn health_check() -> Shape {
             })
     };
     object(
-        &["command"],
+        &[],
         [
+            ("command", plain().required()),
             ("interval", filled_in(30)),
             ("timeout", filled_in(5)),
             ("retries", filled_in(3)),
@@ -353,7 +372,7 @@ define_rules! {
         reason: "ECS fills the port in, and the provider forgives that only in `awsvpc` mode.",
         near_miss: "The same in `bridge` mode, where no `hostPort` means a dynamic one.",
         fix: "Set `hostPort` to the same number as `containerPort`.",
-        evidence: "The API reference for PortMapping; #3047.",
+        evidence: "The API reference for PortMapping.",
     }
     NO_VALUE = "ecs-variable-without-value", Spurious {
         summary: "ECS discards a variable without a value",

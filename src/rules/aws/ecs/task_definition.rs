@@ -5,10 +5,13 @@ use crate::compare::shape::{Shape, attributes, block, keyed, map, plain, set};
 use crate::model::Action;
 use crate::model::define_rules;
 use crate::model::value::Value;
-use crate::rules::aws::containers::default;
+use crate::model::version::Version;
+use crate::rules::aws::containers::{DEFAULT, LIKELY_DEFAULT, default};
 use crate::rules::aws::{decimal, is_one_of, resource};
 use crate::rules::{Teardown, resource_type};
 use std::sync::LazyLock;
+
+const VOLUMES_COMPARED_FROM: Version = [5, 84, 0];
 
 resource_type! {
     name: "aws_ecs_task_definition",
@@ -50,9 +53,14 @@ fn shape() -> Shape {
     let volume = attributes([
         (
             "configure_at_launch",
-            plain().filled_in(|site| site.before.is_true()),
+            plain()
+                .filled_in(|site| site.before.is_true())
+                .overlooked_before(VOLUMES_COMPARED_FROM),
         ),
-        ("docker_volume_configuration", block(docker)),
+        (
+            "docker_volume_configuration",
+            block(docker).overlooked_before(VOLUMES_COMPARED_FROM),
+        ),
         (
             "efs_volume_configuration",
             block([
@@ -60,7 +68,7 @@ fn shape() -> Shape {
                 ("transit_encryption", default("DISABLED")),
                 (
                     "authorization_config",
-                    block([("iam", default("DISABLED"))]),
+                    block([("iam", default("DISABLED"))]).empty_is_absent(&DEFAULT),
                 ),
             ]),
         ),
@@ -77,11 +85,17 @@ fn shape() -> Shape {
         ),
         (
             "network_mode",
-            plain().filled_in(|site| site.before.as_str() != Some("bridge")),
+            plain()
+                .filled_in(|site| site.before.as_str() != Some("bridge"))
+                .kept_when_deleted(|site| {
+                    site.before.as_str() != Some("bridge") && is_own_revision(site)
+                }),
         ),
         (
             "enable_fault_injection",
-            plain().filled_in(|site| site.before.is_true()),
+            plain()
+                .filled_in(|site| site.before.is_true())
+                .kept_when_deleted(|site| site.before.is_true() && is_own_revision(site)),
         ),
         ("requires_compatibilities", set()),
         ("volume", keyed("name", volume)),
@@ -91,10 +105,35 @@ fn shape() -> Shape {
             keyed("device_name", attributes([])),
         ),
         ("proxy_configuration", block([("properties", map(plain()))])),
-        ("runtime_platform", block([])),
+        (
+            "runtime_platform",
+            block([
+                ("operating_system_family", platform("LINUX")),
+                ("cpu_architecture", platform("X86_64")),
+            ])
+            .unsent_when_empty(),
+        ),
         ("ephemeral_storage", block([])),
     ];
     resource(&["arn_without_revision", "revision"], own)
+}
+
+/// With `track_latest`, the revision may be a pipeline's.
+fn is_own_revision(site: &Site) -> bool {
+    !site.resource.before.get("track_latest").is_true()
+}
+
+/// On EC2, a task that names no platform runs on any instance.
+fn platform(default: &'static str) -> Shape {
+    let is_on_fargate = |site: &Site| {
+        let sides = [&site.resource.before, &site.resource.after];
+        sides
+            .iter()
+            .all(|side| side.get("requires_compatibilities").items() == ["FARGATE".into()])
+    };
+    plain()
+        .defaults_where(default, &DEFAULT, is_on_fargate)
+        .defaults_to(default, &LIKELY_DEFAULT)
 }
 
 /// A size as ECS stores it: a vCPU and a GB are 1024 units each.

@@ -1,7 +1,9 @@
 //! `aws_emr_cluster`.
 
-use super::fleet_volumes::{self, Written};
-use super::{configurations, fleet, imports, legacy, spellings, steps, volumes};
+use super::written_volumes::EDIT_IGNORED;
+use super::{
+    autoscaling, configurations, fleet, imports, legacy, nodes, spellings, steps, volumes,
+};
 use crate::compare::shape::{Shape, attributes, block, computed, json, ordered, plain, set};
 use crate::compare::{Difference, Edit, Flag, Site};
 use crate::model::Action;
@@ -9,6 +11,7 @@ use crate::model::define_rules;
 use crate::model::path::Path;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
+use crate::model::version::Version;
 use crate::resource::Resource;
 use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
 use crate::rules::{Teardown, resource_type};
@@ -62,7 +65,9 @@ fn shape() -> Shape {
         ),
         (
             "keep_job_flow_alive_when_no_steps",
-            never_read().filled_in(|site| site.before.is_false()),
+            never_read()
+                .filled_in(|site| site.before.is_false())
+                .kept_when_deleted(|site| site.before.is_false()),
         ),
         (
             "termination_protection",
@@ -73,6 +78,14 @@ fn shape() -> Shape {
             plain().filled_in(|site| site.before.as_str() != Some("TERMINATE_AT_TASK_COMPLETION")),
         ),
         ("list_steps_states", set()),
+        ("auto_termination_policy", block([]).unsent_when_empty()),
+        (
+            "placement_group_config",
+            ordered(attributes([(
+                "placement_strategy",
+                plain().filled_in(|site| site.before.as_str() != Some("SPREAD")),
+            )])),
+        ),
         ("ec2_attributes", ec2_attributes()),
         (
             "kerberos_attributes",
@@ -88,25 +101,32 @@ fn shape() -> Shape {
         ),
         (
             "bootstrap_action",
-            ordered(attributes([("args", ordered(plain()))])),
+            ordered(attributes([(
+                "args",
+                ordered(plain()).checked_by(check_bootstrap_arguments),
+            )])),
         ),
         ("step", steps::attribute()),
         ("master_instance_group", group()),
-        ("core_instance_group", group()),
+        (
+            "core_instance_group",
+            group().against_written(check_deleted),
+        ),
         (
             "master_instance_fleet",
             block(fleet::fields()).filled_in(|_| true),
         ),
         (
             "core_instance_fleet",
-            block(fleet::fields()).filled_in(|_| true),
+            block(fleet::fields())
+                .filled_in(|_| true)
+                .against_written(check_deleted),
         ),
     ];
     resource(&["cluster_state", "master_public_dns"], own)
         .checked_by(legacy::check)
         .checked_by(check_protection)
         .checked_by(check_bootstrap)
-        .checked_by(check_nodes)
 }
 
 fn ec2_attributes() -> Shape {
@@ -116,6 +136,8 @@ fn ec2_attributes() -> Shape {
             .iter()
             .all(|name| site.parent().after.get(name).is_unknown())
     };
+    // The id of a group that EMR made looks like that of one that somebody chose.
+    let security_group = || plain().filled_in(|_| true);
     block([
         ("instance_profile", spellings::instance_profile()),
         (
@@ -126,18 +148,9 @@ fn ec2_attributes() -> Shape {
             "additional_slave_security_groups",
             spellings::security_groups(),
         ),
-        (
-            "emr_managed_master_security_group",
-            plain().filled_in(|_| false),
-        ),
-        (
-            "emr_managed_slave_security_group",
-            plain().filled_in(|_| false),
-        ),
-        (
-            "service_access_security_group",
-            plain().filled_in(|_| false),
-        ),
+        ("emr_managed_master_security_group", security_group()),
+        ("emr_managed_slave_security_group", security_group()),
+        ("service_access_security_group", security_group()),
         ("subnet_id", plain().filled_in(neither_is_given)),
         ("subnet_ids", set().filled_in(|_| false)),
     ])
@@ -147,7 +160,7 @@ fn group() -> Shape {
     let fields = [
         ("id", computed()),
         ("bid_price", spellings::bid_price()),
-        ("autoscaling_policy", json(plain())),
+        ("autoscaling_policy", autoscaling::policy()),
         ("ebs_config", volumes::in_group()),
     ];
     block(fields).filled_in(|_| true)
@@ -189,9 +202,12 @@ fn advice(cluster: &Resource, causes: &[&Difference]) -> Vec<String> {
     {
         "A step can be added to the running cluster with `aws emr add-steps`. A new cluster runs every `step` block again."
     } else {
-        return Vec::new();
+        return Vec::from_iter(autoscaling::advice(cluster, causes));
     };
-    vec![advice.to_owned()]
+    [advice.to_owned()]
+        .into_iter()
+        .chain(autoscaling::advice(cluster, causes))
+        .collect()
 }
 
 /// The attribute is in the plan only from provider 6.2, and EMR reports a label only on these releases.
@@ -250,62 +266,35 @@ fn check_bootstrap(cluster: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-fn check_nodes(cluster: &Site, flags: &mut Vec<Flag>) {
-    let resource = cluster.resource;
-    let only = |blocks: Value| blocks.items().first().cloned().unwrap_or(blocks);
-    for (name, owner) in [
-        ("master_instance_group", "The master group"),
-        ("core_instance_group", "The core group"),
-        ("master_instance_fleet", "The master fleet"),
-        ("core_instance_fleet", "The core fleet"),
-    ] {
-        let blocks = cluster.attribute(name);
-        let site = blocks.with(resource.before.block(name), resource.after.block(name));
-        if !site.after.is_object() {
-            continue;
-        }
-        let in_source = resource.in_source(name);
-        if in_source.as_ref().is_some_and(Value::is_absent)
-            && name.starts_with("core")
-            && volumes::is_kept(&site)
-        {
-            let message = say!(
-                "The configuration has no `{name}` block, but the cluster has one. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted."
-            );
-            flags.push(Flag::new(
-                &site.with(&site.before.described("running"), &ABSENT),
-                &volumes::EDIT_IGNORED,
-                message,
-            ));
-        }
-        let [configured, argument, in_source] = [
-            resource.configured(name),
-            resource.argument(name, name),
-            in_source.unwrap_or(ABSENT.clone()),
-        ]
-        .map(only);
-        // An argument of the same name need not feed a block that the module writes out itself.
-        let argument = if configured.is_object() {
-            ABSENT.clone()
-        } else {
-            argument
-        };
-        if name.ends_with("group") {
-            volumes::check_group(&site, owner, &[configured, argument, in_source], flags);
-        } else {
-            let last_applied = resource.last_applied(name).map_or(ABSENT.clone(), only);
-            fleet_volumes::check(
-                &site,
-                owner,
-                &Written {
-                    configured,
-                    in_source,
-                    argument,
-                    last_applied,
-                },
-                flags,
-            );
-        }
+fn check_bootstrap_arguments(site: &Site, flags: &mut Vec<Flag>) {
+    const EMPTY_SENT_FROM: Version = [5, 12, 0];
+    if site.after.items().iter().any(Value::is_empty)
+        && site.resource.versions().all_before(EMPTY_SENT_FROM)
+    {
+        let message = say!(
+            "{} holds an empty string. Providers before 5.12 leave it out, so the later arguments shift left.",
+            site.place()
+        );
+        flags.push(Flag::new(
+            &site.with(&ABSENT, site.after),
+            &steps::EMPTY_ARGUMENT,
+            message,
+        ));
+    }
+}
+
+fn check_deleted(site: &Site, flags: &mut Vec<Flag>) {
+    if site.after.is_unset() && nodes::are_kept(site) && site.resource.has_source() {
+        let message = say!(
+            "The configuration has no {} block, but the cluster has one. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted.",
+            site.place()
+        );
+        let running = site.before.described("running");
+        flags.push(Flag::new(
+            &site.with(&running, &ABSENT),
+            &EDIT_IGNORED,
+            message,
+        ));
     }
 }
 
@@ -319,7 +308,7 @@ define_rules! {
         check: "See whether this edit removes an `os_release_label`.",
         fix: "Unless you want a newer OS, pin the label that the cluster has. Later clusters then stay on it.",
         prevention: "Set `os_release_label` to one of the labels that `aws emr describe-release-label` lists.",
-        evidence: "#43018; terraform-aws-modules/terraform-aws-emr#40.",
+        evidence: "terraform-aws-modules/terraform-aws-emr#40; the API reference for Cluster.",
         restores: true,
     }
     ROOT_VOLUME = "emr-root-volume", Unknown {
@@ -347,6 +336,6 @@ define_rules! {
         reason: "The schema lets both change in place, and EMR has no call for that.",
         near_miss: "An edit to `args`, or to the number of actions, replaces the cluster.",
         fix: "Apply with `-replace`, or undo the edit. With the script's hash in `args`, later edits replace the cluster by themselves.",
-        evidence: "#12389; the provider's update has no branch for it.",
+        evidence: "The provider's update has no branch for it.",
     }
 }

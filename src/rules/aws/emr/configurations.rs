@@ -1,11 +1,9 @@
 //! EMR's list of classifications, as in `configurations_json`.
 
+use crate::compare::Site;
 use crate::compare::general::ORDER_UNSTATED;
 use crate::compare::shape::{Api, Shape, api, json, keyed, map, plain, shared};
-use crate::compare::{Flag, Site};
-use crate::model::Action;
 use crate::model::define_rules;
-use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use std::sync::LazyLock;
 
@@ -33,17 +31,17 @@ static ENTRIES: LazyLock<Shape> = LazyLock::new(|| {
                 .starts_with(SECRET_PREFIX)
                 .then(|| ABSENT.clone())
         })
-        .checked_by(must_be("a string", |value| value.as_str().is_some()));
+        .must_be(&WRONG_TYPE, "a string", |value| value.as_str().is_some());
     let properties = map(property)
         .empty_is_absent(&EMPTY)
         .returned_as(&EMPTY, |site| {
             site.after.is_unset().then(|| Value::object(Vec::new()))
         })
-        .checked_by(must_be("an object", Value::is_object));
+        .must_be(&WRONG_TYPE, "an object", Value::is_object);
     let nested = shared(entries)
         .empty_is_absent(&EMPTY)
         .returned_as(&EMPTY, |site| site.after.is_empty().then(|| ABSENT.clone()));
-    let classification = plain().checked_by(must_be("a string", |value| value.as_str().is_some()));
+    let classification = plain().must_be(&WRONG_TYPE, "a string", |value| value.as_str().is_some());
     let keys = Api {
         case: &KEY_CASE,
         closed: true,
@@ -61,11 +59,11 @@ static ENTRIES: LazyLock<Shape> = LazyLock::new(|| {
     );
     keyed(
         "Classification",
-        entry.checked_by(must_be("an object", Value::is_object)),
+        entry.must_be(&WRONG_TYPE, "an object", Value::is_object),
     )
     .reordered(&ORDER_UNSTATED)
     .empty_is_absent(&EMPTY)
-    .checked_by(must_be("a list", Value::is_list))
+    .must_be(&WRONG_TYPE, "a list", Value::is_list)
 });
 
 fn entries() -> &'static Shape {
@@ -90,24 +88,6 @@ fn gains_secret_prefix(site: &Site) -> bool {
     is_renamed && (old == new || old.as_str() == Some(MASK))
 }
 
-fn must_be(wanted: &'static str, is_right: fn(&Value) -> bool) -> impl Fn(&Site, &mut Vec<Flag>) {
-    move |site, flags| {
-        if !is_right(site.after) && !site.after.is_unset() && !site.after.is_unknown() {
-            let when = match site.resource.action {
-                Action::Replace if !site.resource.change.creates_first() => {
-                    "fails after the old one is gone"
-                }
-                _ => "fails",
-            };
-            flags.push(Flag::new(
-                &site.with(&ABSENT, site.after),
-                &WRONG_TYPE,
-                say!("{} is not {wanted}, so the apply {when}.", site.place()),
-            ));
-        }
-    }
-}
-
 define_rules! {
     KEY_CASE = "emr-config-key-case", Spurious {
         summary: "EMR ignores the case of these keys",
@@ -123,7 +103,7 @@ define_rules! {
         reason: "An empty list of configurations, or an empty set of properties, configures nothing.",
         near_miss: "An entry without properties is added or removed, or a property is set to `\"\"`.",
         fix: "Leave out an empty `Configurations`, and give every entry its `Properties`, even if empty.",
-        evidence: "#7101; terraform-aws-modules/terraform-aws-emr#28.",
+        evidence: "#7101.",
     }
     MASKED = "emr-config-masked", Unknown {
         summary: "EMR masks this value",

@@ -1,8 +1,8 @@
 //! What master, core and task fleets have in common.
 
-use super::{spellings, volumes};
-use crate::compare::shape::{attributes, block, computed, keyed, ordered, plain};
-use crate::compare::{Flag, Site};
+use super::{DEFAULT, fleet_entries, spellings, volumes};
+use crate::compare::shape::{Shape, attributes, block, computed, keyed, ordered, plain};
+use crate::compare::{Edit, Flag, Site};
 use crate::model::define_rules;
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
@@ -17,8 +17,18 @@ pub fn fields() -> Fields {
     let configurations = plain().when(&NEVER_READ, |site| {
         site.before.is_empty() && !site.after.items().is_empty()
     });
+    let has_no_price = |site: &Site| {
+        site.parent()
+            .sides()
+            .iter()
+            .all(|entry| entry.get("bid_price").is_empty())
+    };
     let entry = attributes([
         ("bid_price", spellings::bid_price()),
+        (
+            "bid_price_as_percentage_of_on_demand_price",
+            plain().defaults_where(100, &DEFAULT, has_no_price),
+        ),
         ("configurations", configurations),
         ("ebs_config", volumes::in_fleet()),
     ]);
@@ -38,23 +48,35 @@ pub fn fields() -> Fields {
     let launch = [
         (
             "spot_specification",
-            ordered(attributes([("allocation_strategy", strategy)])).checked_by(check_only_first),
+            only_first(attributes([("allocation_strategy", strategy)])),
         ),
-        (
-            "on_demand_specification",
-            plain().checked_by(check_only_first),
-        ),
+        ("on_demand_specification", only_first(attributes([]))),
     ];
     vec![
         (
             "instance_type_configs",
-            keyed("instance_type", entry.checked_by(check_bid)),
+            keyed("instance_type", entry.checked_by(check_bid))
+                .against_written(fleet_entries::check),
         ),
-        ("launch_specifications", block(launch)),
+        ("launch_specifications", block(launch).unsent_when_empty()),
         ("id", computed()),
         ("provisioned_on_demand_capacity", computed()),
         ("provisioned_spot_capacity", computed()),
     ]
+}
+
+fn only_first(specification: Shape) -> Shape {
+    let adds_unsent_ones = |site: &Site| {
+        let ([applied], [first, _, ..]) = (site.before.items(), site.after.items()) else {
+            return None;
+        };
+        let is_same = site.with(applied, first).is_equivalent(&attributes([]));
+        let edit = Edit::Blocks(vec![first.clone()]);
+        is_same.then(|| site.difference(Some(&LATER_UNSENT)).mended_by(edit).into())
+    };
+    ordered(specification)
+        .judged_by(adds_unsent_ones)
+        .checked_by(check_only_first)
 }
 
 fn check_only_first(site: &Site, flags: &mut Vec<Flag>) {
@@ -118,7 +140,7 @@ define_rules! {
         check: "See the provider's version in `.terraform.lock.hcl`, and the strategy in `aws emr list-instance-fleets`.",
         fix: "Upgrade the provider to 5.36.0 or later, and plan again: what remains is real.",
         prevention: "Upgrade the provider to 5.36.0 or later.",
-        evidence: "#34151, #34367; the provider's changelog for 5.36.0.",
+        evidence: "#34367; the provider's changelog for 5.36.0.",
     }
     ONLY_FIRST = "emr-fleet-specification-repeated", Dropped {
         summary: "only the first launch specification of a kind is sent",
@@ -127,6 +149,14 @@ define_rules! {
         near_miss: "One `spot_specification` and one `on_demand_specification`.",
         fix: "Keep one block.",
         evidence: "The provider's code for the create request.",
+    }
+    LATER_UNSENT = "emr-fleet-specification-unsent", Spurious {
+        summary: "only the first block is sent, and the fleet has that one",
+        example: "A fleet with two `spot_specification` blocks is replaced on every plan.",
+        reason: "The provider reads one block back, and a new fleet would get the same one.",
+        near_miss: "The first block is not the one that was applied.",
+        fix: "Keep the first block.",
+        evidence: "A run of provider 6.46.0 against a stand-in API.",
     }
     TWO_BIDS = "emr-fleet-two-bids", Invalid {
         summary: "a bid price and a bid percentage together",

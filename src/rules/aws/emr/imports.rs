@@ -29,6 +29,6 @@ define_rules! {
         leans: "spurious, if the configuration was written to match the cluster.",
         check: "Compare it with `aws emr describe-cluster`.",
         fix: "If they match, hold the apply, or leave the argument out until the next rebuild. If not, apply.",
-        evidence: "#41988, #9129.",
+        evidence: "#41988.",
     }
 }

@@ -1,15 +1,17 @@
 //! `aws_emr_instance_group`: a task group.
 
-use super::{configurations, spellings, volumes};
-use crate::compare::shape::{Shape, json, plain};
+use super::{autoscaling, configurations, spellings, volumes};
+use crate::compare::shape::{Shape, plain};
 use crate::compare::{Flag, Site};
 use crate::model::Action;
 use crate::model::define_rules;
 use crate::model::say;
-use crate::model::value::{ABSENT, Value};
+use crate::model::version::Version;
 use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
-use crate::rules::{Teardown, no_advice, resource_type};
+use crate::rules::{Teardown, resource_type};
 use std::sync::LazyLock;
+
+const ZERO_SENT_FROM: Version = [5, 65, 0];
 
 resource_type! {
     name: "aws_emr_instance_group",
@@ -23,13 +25,16 @@ resource_type! {
         _ => "This shrinks the task group to nothing, stops the tasks on it, and adds a new group.",
     },
     updates_in_place: |_, path| is_one_of(path, &["instance_count", "autoscaling_policy", "configurations_json"]),
-    advice: no_advice,
+    advice: |group, causes| Vec::from_iter(autoscaling::advice(group, causes)),
 }
 
 fn shape() -> Shape {
     let own = [
         ("bid_price", spellings::bid_price()),
-        ("autoscaling_policy", json(plain()).uninspected()),
+        (
+            "autoscaling_policy",
+            autoscaling::policy().checked_by(autoscaling::check_removed),
+        ),
         ("configurations_json", configurations::document()),
         ("ebs_config", volumes::in_group()),
         (
@@ -40,33 +45,32 @@ fn shape() -> Shape {
         ),
         (
             "instance_count",
-            plain().filled_in(|site| site.before.as_integer() != Some(1)),
+            plain()
+                .filled_in(|site| site.before.as_integer() != Some(1))
+                .against_written(check_zero),
         ),
     ];
     resource(&["running_instance_count", "status"], own).checked_by(check)
 }
 
+/// A plan shows a count of 0 as unknown, so only what is written tells.
+fn check_zero(site: &Site, flags: &mut Vec<Flag>) {
+    let resource = site.resource;
+    if resource.action.creates()
+        && site.after.as_integer() == Some(0)
+        && resource.versions().all_before(ZERO_SENT_FROM)
+    {
+        let message = "`instance_count` is 0, which this provider takes for unset. The group starts with one node.";
+        flags.push(Flag::new(
+            &site.with(&1.into(), site.after),
+            &ZERO_IGNORED,
+            message.into(),
+        ));
+    }
+}
+
 fn check(group: &Site, flags: &mut Vec<Flag>) {
     let resource = group.resource;
-    if !group.after.is_object() {
-        return;
-    }
-    let holding = |volumes: Value| Value::object(vec![("ebs_config".into(), volumes)]);
-    let in_source = resource
-        .in_source("ebs_config")
-        .map_or(ABSENT.clone(), holding);
-    let argument =
-        super::instance_fleet::argument_for(resource, "task_instance_group", "ebs_config");
-    volumes::check_group(
-        group,
-        "The task group",
-        &[
-            holding(resource.configured("ebs_config")),
-            argument,
-            in_source,
-        ],
-        flags,
-    );
     let site = group.attribute("configurations_json");
     if resource.action == Action::Update
         && site
@@ -93,6 +97,14 @@ define_rules! {
         fix: "If it is the type's default, set it to true. If not, apply.",
         evidence: "The provider's code for task groups; no report shows EMR's answer.",
         restores: true,
+    }
+    ZERO_IGNORED = "emr-group-zero-count", Dropped {
+        summary: "providers before 5.65 create a task group of 0 nodes with one",
+        example: "`instance_count = 0` on a new `aws_emr_instance_group`.",
+        reason: "They take 0 for unset, and send 1.",
+        near_miss: "An update to 0 is sent.",
+        fix: "Upgrade the provider to 5.65.0 or later, or apply twice: the second apply shrinks the group.",
+        evidence: "#38837, #37740.",
     }
     REMOVAL_IGNORED = "emr-group-configurations-removed", Dropped {
         summary: "removing a task group's configurations is never sent",

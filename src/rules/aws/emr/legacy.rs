@@ -2,7 +2,7 @@
 
 use super::configurations::{self, WRONG_TYPE};
 use crate::compare::general::KEY_DROPPED;
-use crate::compare::{Edit, Flag, Ruling, Shape, Site};
+use crate::compare::{Edit, Flag, Ruling, Shape, Site, differences};
 use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::model::{Piece, define_rules};
@@ -67,11 +67,13 @@ pub fn moved(site: &Site) -> Option<Ruling> {
                 .iter()
                 .all(|flag| flag.rule != &WRONG_TYPE)
     };
-    let is_same = decodes_cleanly(old)
-        && decodes_cleanly(new)
-        && site.with(old, new).is_equivalent(&DOCUMENT);
+    let are_readable = decodes_cleanly(old) && decodes_cleanly(new);
+    let documents = site.with(old, new);
+    if are_readable && site.name() == to && !documents.is_equivalent(&DOCUMENT) {
+        return Some(Ruling::All(differences(&documents, &DOCUMENT, false)));
+    }
     let mut difference = site
-        .difference(Some(if is_same { &MOVED } else { &UNREADABLE }))
+        .difference(Some(if are_readable { &MOVED } else { &UNREADABLE }))
         .mended_by(Edit::Prose);
     if old.secret || new.secret {
         difference.before.mark_secret();
@@ -150,7 +152,7 @@ define_rules! {
         summary: "the same document in the other argument",
         example: "Inline JSON moves from `configurations` to `configurations_json`.",
         reason: "Both arguments fill the same field of the request, and each forces replacement when it changes.",
-        near_miss: "The old value is a path or a URL, or the documents differ: that is unknown.",
+        near_miss: "The old value is a path or a URL, which is unknown. Where the documents differ, the difference is judged as usual.",
         fix: "Move it back, and make the move when the cluster is next rebuilt on purpose.",
         evidence: "The provider sends the same request for both.",
     }

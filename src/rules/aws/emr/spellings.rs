@@ -164,7 +164,7 @@ define_rules! {
         reason: "Both schemes name the same folder, and the provider knows it.",
         near_miss: "Another bucket or prefix.",
         fix: "Write it as EMR returns it.",
-        evidence: "#1356.",
+        evidence: "#1374.",
         forgiven_from: crate::model::EVERY_VERSION,
     }
     LOG_SLASH = "emr-log-uri-slash", Spurious {
@@ -173,7 +173,7 @@ define_rules! {
         reason: "EMR answers with one final slash, and the provider forgives only the scheme.",
         near_miss: "Another bucket, prefix or letter case.",
         fix: "End it with a slash.",
-        evidence: "#1356; cloudposse/terraform-aws-emr-cluster#8.",
+        evidence: "cloudposse/terraform-aws-emr-cluster#8, cloudposse/terraform-aws-emr-cluster#60.",
     }
     LOG_UNUSUAL = "emr-log-uri-unusual", Unknown {
         summary: "`s3a://` or a doubled slash",

@@ -2,23 +2,17 @@
 
 use crate::compare::general::{COMPUTED, NO_LONGER_SET};
 use crate::compare::shape::{Shape, attributes, block, map, ordered, plain, shared};
-use crate::compare::{Edit, Flag, Ruling, Site};
+use crate::compare::{Edit, Ruling, Site};
 use crate::model::Action;
 use crate::model::define_rules;
-use crate::model::say;
-use crate::model::value::{ABSENT, Value};
+use crate::model::value::Value;
 use crate::prose::count;
-use crate::rules::aws::NEWEST_RECORDED;
+use crate::rules::aws::arguments;
 use foldhash::HashMap;
 use std::sync::LazyLock;
 
 static STEP: LazyLock<Shape> = LazyLock::new(|| {
-    let same_when_sent = |site: &Site| {
-        site.after.is_list() && sent(site.before).eq(sent(site.after)) && has_empty(site.after)
-    };
-    let arguments = ordered(plain())
-        .when(&EMPTY_ARGUMENT_IGNORED, same_when_sent)
-        .checked_by(check_arguments);
+    let arguments = arguments::without_empty(&EMPTY_ARGUMENT_IGNORED, &EMPTY_ARGUMENT);
     attributes([(
         "hadoop_jar_step",
         block([("args", arguments), ("properties", map(plain()))]),
@@ -27,31 +21,6 @@ static STEP: LazyLock<Shape> = LazyLock::new(|| {
 
 pub fn attribute() -> Shape {
     ordered(shared(|| &STEP)).judged_by(judge)
-}
-
-fn sent(arguments: &Value) -> impl Iterator<Item = &Value> {
-    arguments
-        .items()
-        .iter()
-        .filter(|argument| !argument.is_empty())
-}
-
-fn has_empty(arguments: &Value) -> bool {
-    arguments.items().iter().any(Value::is_empty)
-}
-
-fn check_arguments(site: &Site, flags: &mut Vec<Flag>) {
-    if has_empty(site.after) {
-        let message = say!(
-            "{} holds an empty string. The provider (as of {NEWEST_RECORDED}) leaves it out, so the later arguments shift left.",
-            site.place()
-        );
-        flags.push(Flag::new(
-            &site.with(&ABSENT, site.after),
-            &EMPTY_ARGUMENT,
-            message,
-        ));
-    }
 }
 
 fn judge(site: &Site) -> Option<Ruling> {
@@ -158,11 +127,11 @@ define_rules! {
         fix: "Remove the empty argument.",
         evidence: "The provider's code for the create request.",
     }
-    EMPTY_ARGUMENT = "emr-step-argument-dropped", Dropped {
+    pub EMPTY_ARGUMENT = "emr-step-argument-dropped", Dropped {
         summary: "an empty step argument is left out",
         example: "`args = [\"load\", \"\", \"--all\"]`.",
         reason: "The provider removes empty strings from a step's arguments, and then every plan shows them as added.",
-        near_miss: "A bootstrap action keeps its empty arguments.",
+        near_miss: "From provider 5.12, a bootstrap action keeps its empty arguments.",
         fix: "Pass a placeholder in its place, or remove it.",
         evidence: "The provider's code for the create request; #32956 mended it for bootstrap actions only.",
     }

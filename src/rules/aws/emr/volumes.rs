@@ -1,27 +1,16 @@
 //! `ebs_config` blocks, compared as the volumes that each node gets.
 
+use super::default_volumes::are_default;
 use crate::compare::general::{COMPUTED, KNOWN_AFTER_APPLY, NO_LONGER_SET, UNSET};
 use crate::compare::shape::{Shape, plain};
 use crate::compare::{Edit, Flag, Ruling, Site};
-use crate::model::Action;
-use crate::model::say;
-use crate::model::value::{ABSENT, Str, Value};
-use crate::model::{Sentence, define_rules};
-use crate::prose::{distinct, first_few};
-use crate::rules::aws::NEWEST_RECORDED;
+use crate::model::value::{Str, Value};
+use crate::model::{Action, define_rules};
+use crate::prose::first_few;
 use std::collections::BTreeMap;
 
-/// What EMR attaches to an EBS-only type when nothing is asked for: size class, count and GiB.
-#[rustfmt::skip]
-const DEFAULTS: &[(&str, i64, i64)] = &[
-    ("large", 1, 32), ("xlarge", 2, 32), ("2xlarge", 4, 32), ("4xlarge", 4, 64), ("8xlarge", 4, 128), ("9xlarge", 4, 144),
-    ("10xlarge", 4, 160), ("12xlarge", 4, 192), ("16xlarge", 4, 256), ("18xlarge", 4, 288), ("24xlarge", 4, 384),
-];
-/// Earlier releases attach one 32 GiB volume to every size.
-const DEFAULTS_FROM_RELEASE: [u32; 2] = [5, 22];
-
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Volume {
+pub struct Volume {
     size: i64,
     kind: Str,
     iops: i64,
@@ -30,7 +19,7 @@ struct Volume {
 
 /// How many there are of each volume.
 #[derive(PartialEq)]
-struct Volumes(BTreeMap<Volume, i64>);
+pub struct Volumes(BTreeMap<Volume, i64>);
 
 pub fn per_instance(block: &Value) -> i64 {
     block.get("volumes_per_instance").as_integer().unwrap_or(1)
@@ -50,7 +39,23 @@ impl Volume {
 }
 
 impl Volumes {
-    fn of(blocks: &Value) -> Self {
+    /// What the provider tells one block from another by.
+    pub fn identity(block: &Value) -> (Volume, i64) {
+        (Volume::of(block), per_instance(block))
+    }
+
+    /// The count and size, if all are alike and of the kind that EMR attaches by itself.
+    pub fn ordinary(blocks: &Value) -> Option<(i64, i64)> {
+        let volumes = Self::changed(blocks, without_gp3_defaults);
+        let (volume, count) = volumes.0.first_key_value()?;
+        let is_ordinary = volumes.0.len() == 1
+            && matches!(volume.kind.as_str(), "gp2" | "gp3")
+            && volume.iops == 0
+            && volume.throughput == 0;
+        is_ordinary.then_some((*count, volume.size))
+    }
+
+    pub fn of(blocks: &Value) -> Self {
         Self::changed(blocks, |_| {})
     }
 
@@ -65,7 +70,7 @@ impl Volumes {
         Self(volumes)
     }
 
-    fn as_blocks(&self) -> Vec<Value> {
+    pub fn as_blocks(&self) -> Vec<Value> {
         let block = |(volume, count): (&Volume, &i64)| {
             let numbers = [
                 ("size", volume.size),
@@ -119,41 +124,6 @@ pub fn describe(blocks: &Value) -> Value {
     })
 }
 
-/// The count and size of the default volumes, where the instance size is a documented one.
-pub fn defaults(site: &Site, instance_type: &Value) -> Option<(i64, i64)> {
-    let resource = site.resource;
-    let label = [&resource.before, &resource.after]
-        .into_iter()
-        .find_map(|side| side.get("release_label").as_str()?.strip_prefix("emr-"));
-    let release: Option<Vec<u32>> =
-        label.and_then(|label| label.split('.').map(|part| part.parse().ok()).collect());
-    if release.is_some_and(|release| release.as_slice() < DEFAULTS_FROM_RELEASE.as_slice()) {
-        return Some((1, 32));
-    }
-    let (_, class) = instance_type.as_str()?.split_once('.')?;
-    DEFAULTS
-        .iter()
-        .find(|default| default.0 == class)
-        .map(|default| (default.1, default.2))
-}
-
-/// Whether these are the volumes of a node that asked for none. `None` where the default is not documented.
-pub fn are_default(site: &Site, blocks: &Value, instance_type: &Value) -> Option<bool> {
-    let volumes = Volumes::changed(blocks, without_gp3_defaults);
-    let Some((volume, count)) = volumes.0.first_key_value() else {
-        return Some(true);
-    };
-    let is_ordinary = volumes.0.len() == 1
-        && matches!(volume.kind.as_str(), "gp2" | "gp3")
-        && volume.iops == 0
-        && volume.throughput == 0;
-    if is_ordinary {
-        Some(defaults(site, instance_type)? == (*count, volume.size))
-    } else {
-        Some(false)
-    }
-}
-
 fn without_gp3_defaults(volume: &mut Volume) {
     if volume.kind == "gp3" {
         volume.iops *= i64::from(volume.iops != 3000);
@@ -165,6 +135,7 @@ pub fn in_group() -> Shape {
     plain()
         .judged_by(|site| Some(judge(site)))
         .checked_by(check_split)
+        .against_written(super::written_volumes::check_group)
 }
 
 pub fn in_fleet() -> Shape {
@@ -180,7 +151,11 @@ pub fn in_fleet() -> Shape {
 }
 
 fn had_defaults(site: &Site) -> Option<bool> {
-    are_default(site, site.before, site.parent().before.get("instance_type"))
+    are_default(
+        site.resource,
+        site.before,
+        site.parent().before.get("instance_type"),
+    )
 }
 
 fn ruling(
@@ -207,9 +182,7 @@ fn judge_unsent(site: &Site) -> Ruling {
 }
 
 fn judge(site: &Site) -> Ruling {
-    let is_left_to_emr =
-        site.after.is_unknown() && site.resource.action != Action::Update && !site.is_forced();
-    if is_left_to_emr {
+    if site.is_left_to_aws() {
         return match had_defaults(site) {
             Some(true) => Ruling::By(&COMPUTED),
             _ => ruling(
@@ -277,66 +250,6 @@ fn check_split(site: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
-/// Flags blocks that the provider takes for one, as members of a set.
-pub fn check_identical(site: &Site, owner: Sentence, written: &Value) -> Option<Flag> {
-    let known: Vec<_> = written
-        .items()
-        .iter()
-        .filter(|block| !block.holds_unknown())
-        .collect();
-    let identity = |block: &&Value| (Volume::of(block), per_instance(block));
-    if distinct(known.iter().map(identity)).len() == known.len() {
-        return None;
-    }
-    let asked = describe(written);
-    let message = say!(
-        "{} has identical `ebs_config` blocks ({}), which the provider (as of {NEWEST_RECORDED}) counts as one.",
-        owner,
-        site.quote(&asked)
-    );
-    let mut flag = Flag::new(&site.with(&ABSENT, &asked), &IDENTICAL, message);
-    if known.len() == written.items().len()
-        && known
-            .iter()
-            .all(|block| block.get("type").as_str().is_some())
-    {
-        flag.at.edit = Edit::Blocks(Volumes::of(written).as_blocks());
-    }
-    Some(flag)
-}
-
-/// Checks an instance group, which `group` holds, against what was written for it.
-pub fn check_group(group: &Site, owner: &'static str, written: &[Value; 3], flags: &mut Vec<Flag>) {
-    let site = group.attribute("ebs_config");
-    let site = site.with(group.before.get("ebs_config"), site.after);
-    flags.extend(
-        written
-            .iter()
-            .find_map(|group| check_identical(&site, owner.into(), group.get("ebs_config"))),
-    );
-    let [_, _, in_source] = written;
-    let is_deleted = in_source.is_object() && in_source.get("ebs_config").is_absent();
-    if is_deleted
-        && is_kept(&site)
-        && are_default(&site, site.before, group.before.get("instance_type")) == Some(false)
-    {
-        let has = describe(site.before);
-        let message = say!(
-            "{owner} has no `ebs_config` block, but its nodes have {}. The provider (as of {NEWEST_RECORDED}) plans nothing when the block is deleted.",
-            site.quote(&has)
-        );
-        flags.push(Flag::new(&site.with(&has, &ABSENT), &EDIT_IGNORED, message));
-    }
-}
-
-/// The resource stays as it is here, and not because somebody asked for that.
-pub fn is_kept(site: &Site) -> bool {
-    let resource = site.resource;
-    matches!(resource.action, Action::NoOp | Action::Update)
-        && !resource.ignores(site.path().attribute())
-        && !super::imports::is_imported(resource)
-}
-
 define_rules! {
     SPLIT = "emr-volumes-split", Spurious {
         summary: "the same volumes in other blocks",
@@ -373,21 +286,5 @@ define_rules! {
         check: "Look at a node's volumes with `aws ec2 describe-volumes`.",
         fix: "If they match, hold the apply. At the next rebuild, give the volumes different sizes or one throughput.",
         evidence: "Runs of providers 5.28.0, 5.69.0 and 6.46.0 against a stand-in API.",
-    }
-    IDENTICAL = "emr-volumes-identical", Dropped {
-        summary: "identical `ebs_config` blocks count as one",
-        example: "Two blocks of 100 GiB gp2 give one volume.",
-        reason: "The blocks are a set.",
-        near_miss: "Blocks of different sizes in an instance group are all sent.",
-        fix: "Write one block with `volumes_per_instance`. On a live cluster that takes a replacement.",
-        evidence: "The provider's schema.",
-    }
-    pub EDIT_IGNORED = "emr-edit-ignored", Dropped {
-        summary: "the edit plans nothing",
-        example: "A fleet's volume grows from 128 to 256 GiB; a group's only `ebs_config`, or the core group, is deleted.",
-        reason: "The provider leaves volumes out when it compares a fleet's instance types, and takes a deleted block for one that EMR should fill in.",
-        near_miss: "Resizing an instance group's volume plans a replacement.",
-        fix: "Apply with `-replace` to get what is written, which destroys the nodes, or write what they have.",
-        evidence: "The provider's schema, and its hash of an instance type.",
     }
 }
