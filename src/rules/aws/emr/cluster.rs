@@ -13,7 +13,7 @@ use crate::model::say;
 use crate::model::value::{ABSENT, Value};
 use crate::model::version::Version;
 use crate::resource::Resource;
-use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
+use crate::rules::aws::{Fields, NEWEST_RECORDED, is_one_of, resource};
 use crate::rules::{Teardown, resource_type};
 use std::sync::LazyLock;
 
@@ -107,10 +107,11 @@ fn shape() -> Shape {
             )])),
         ),
         ("step", steps::attribute()),
-        ("master_instance_group", group()),
+        ("master_instance_group", group(Vec::new())),
         (
             "core_instance_group",
-            group().against_written(check_deleted),
+            group(vec![("autoscaling_policy", autoscaling::policy())])
+                .against_written(check_deleted),
         ),
         (
             "master_instance_fleet",
@@ -156,14 +157,13 @@ fn ec2_attributes() -> Shape {
     ])
 }
 
-fn group() -> Shape {
+fn group(own: Fields) -> Shape {
     let fields = [
         ("id", computed()),
         ("bid_price", spellings::bid_price()),
-        ("autoscaling_policy", autoscaling::policy()),
         ("ebs_config", volumes::in_group()),
     ];
-    block(fields).filled_in(|_| true)
+    block(fields.into_iter().chain(own)).filled_in(|_| true)
 }
 
 fn is_no_longer_given(site: &Site) -> bool {
