@@ -38,7 +38,7 @@ Register-ArgumentCompleter -Native -CommandName 'tfverdict' -ScriptBlock {
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('allow', 'allow', [CompletionResultType]::ParameterValue, 'Print or write a waiver for each finding that fails the gate')
-            [CompletionResult]::new('rules', 'rules', [CompletionResultType]::ParameterValue, 'List the rules')
+            [CompletionResult]::new('rules', 'rules', [CompletionResultType]::ParameterValue, 'List the resource types and their rules')
             [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Explain one rule: an example, the reason, the near miss, the fix and the evidence')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
             break

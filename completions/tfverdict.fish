@@ -46,7 +46,7 @@ complete -c tfverdict -n "__fish_tfverdict_needs_command" -s v -l verbose -d 'Al
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -s V -l version -d 'Print version'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "allow" -d 'Print or write a waiver for each finding that fails the gate'
-complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "rules" -d 'List the rules'
+complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "rules" -d 'List the resource types and their rules'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "explain" -d 'Explain one rule: an example, the reason, the near miss, the fix and the evidence'
 complete -c tfverdict -n "__fish_tfverdict_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c tfverdict -n "__fish_tfverdict_using_subcommand allow" -l reason -d 'Why they may pass' -r

@@ -43,7 +43,7 @@ pub enum Command {
         #[command(flatten)]
         judging: Judging,
     },
-    /// List the rules
+    /// List the resource types and their rules
     Rules {
         /// Print the whole reference, as Markdown
         #[arg(long)]

@@ -62,6 +62,8 @@ pub struct Rule {
     pub noise: bool,
     /// The provider itself takes the two for equal from this version, so there they need no edit.
     pub forgiven_from: Option<Version>,
+    /// Where it is declared, which decides its chapter in the manual.
+    pub module: &'static str,
 }
 
 pub const EVERY_VERSION: Option<Version> = Some([0; 3]);
@@ -82,6 +84,7 @@ impl Rule {
         restores: false,
         noise: false,
         forgiven_from: None,
+        module: "",
     };
 
     /// Sorted by id.
@@ -122,7 +125,7 @@ inventory::collect!(&'static Rule);
 macro_rules! define_rules {
     ($($visibility:vis $name:ident = $id:literal, $kind:ident { $($field:ident: $value:expr,)* })*) => {$(
         $visibility static $name: $crate::model::Rule =
-            $crate::model::Rule { id: $id, kind: $crate::model::Kind::$kind, $($field: $value,)* ..$crate::model::Rule::BLANK };
+            $crate::model::Rule { id: $id, kind: $crate::model::Kind::$kind, module: module_path!(), $($field: $value,)* ..$crate::model::Rule::BLANK };
         inventory::submit!(&$name);
     )*};
 }

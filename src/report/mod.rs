@@ -1,5 +1,6 @@
 //! One file for each format. They lay a [`Report`] out, and decide nothing.
 
+mod chapters;
 mod ci;
 mod escape;
 mod github;

@@ -360,7 +360,12 @@ fn one_run_feeds_several_outputs() {
 fn rules_are_listed_and_explained() {
     let workspace = Workspace::new();
     assert_eq!(
-        workspace.run("rules").stdout.lines().count(),
+        workspace
+            .run("rules")
+            .stdout
+            .lines()
+            .filter(|line| line.starts_with("  "))
+            .count(),
         tfverdict::Rule::all().len()
     );
     assert_holds(
