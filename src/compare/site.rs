@@ -149,13 +149,8 @@ impl<'a> Site<'a> {
 
     /// Terraform names this very value, or a part of it, as forcing the replacement.
     pub fn is_forced(&self) -> bool {
-        let is_named = |path: Path| {
-            self.resource
-                .forcing
-                .iter()
-                .any(|forcing| path.meets(forcing) && forcing.len() >= path.names().count())
-        };
-        !self.resource.forcing.is_empty() && is_named(self.path())
+        let forcing = &self.resource.forcing;
+        !forcing.is_empty() && self.path().leads_to(forcing)
     }
 
     /// It is unknown only because nothing is given for a new object.
@@ -189,11 +184,7 @@ impl<'a> Site<'a> {
             } else {
                 None
             },
-            forces: self
-                .resource
-                .forcing
-                .iter()
-                .any(|forcing| path.meets(forcing)),
+            forces: path.meets(&self.resource.forcing),
             edit: if restores { Edit::Restore } else { Edit::Prose },
             is_item: matches!(self.via, Via::Item),
             before: copy(self.before),

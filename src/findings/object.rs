@@ -2,11 +2,11 @@
 
 use super::Fingerprint;
 use crate::model::value::{ABSENT, Str, Value};
+use crate::plan::Raw;
 use crate::plan::ResourceChange;
 use crate::resource::Context;
 use crate::secrets::{Known, Names, Secrets};
 use foldhash::HashMap;
-use serde_json::value::RawValue;
 
 /// These name the account or the project too.
 const FULL_NAMES: &[&str] = &["arn", "self_link"];
@@ -82,9 +82,9 @@ impl Object {
 }
 
 /// The strings and the tags of a resource. Its blocks are most of its size, and are not parsed.
-fn outline(raw: Option<&RawValue>) -> Value {
+fn outline(raw: Option<Raw>) -> Value {
     let attributes = raw.and_then(|raw| serde_json::from_str(raw.get()).ok());
-    let attributes: HashMap<Str, &RawValue> = attributes.unwrap_or_default();
+    let attributes: HashMap<Str, Raw> = attributes.unwrap_or_default();
     let wanted = attributes
         .into_iter()
         .filter(|(name, raw)| raw.get().starts_with('"') || name == "tags_all");

@@ -2,7 +2,7 @@
 
 use super::assessment::{Assessment, Identity, Verdict};
 use super::likeness::{Likeness, Traits};
-use super::open::OpenValue;
+use super::open::{Awaited, OpenValue};
 use super::{Court, flags, verdict};
 use crate::limits::{JSON_DEPTH, is_too_deep};
 use crate::model::Action;
@@ -23,6 +23,8 @@ pub struct Draft<'a> {
     /// Where a twin is sought: what the old object is like, and what the new one is.
     pub old_traits: Option<Traits>,
     pub new_traits: Option<Traits>,
+    /// What the new one's unknown values wait for.
+    pub awaited: Vec<Awaited<'a>>,
     /// The old object beside the one that may be its twin, whose verdict outranks its own.
     pub twin: Option<Box<Likeness<'a>>>,
 }
@@ -50,11 +52,15 @@ impl<'a> Draft<'a> {
             false => Known::default(),
         };
         let may_have_twin = court.twins.may_have(change);
-        let traits = |values| Traits::of(&change.type_name, knowledge, values);
+        let traits = |values| Traits::of(change, knowledge, values);
         let action = resource.action;
         Ok(Self {
             old_traits: (may_have_twin && action.destroys()).then(|| traits(&resource.before)),
             new_traits: (may_have_twin && action.creates()).then(|| traits(&resource.after)),
+            awaited: match may_have_twin && action.creates() {
+                true => Awaited::all(court, &resource),
+                false => Vec::new(),
+            },
             assessment: Assessment {
                 change,
                 action,

@@ -3,6 +3,7 @@
 use super::causes::{self, Scope};
 use super::homes::Home;
 use super::open::{OpenValue, trail, written};
+use super::possible::block_of;
 use super::{ChangeId, Court, Verdict, reasons, verdict};
 use crate::compare::Difference;
 use crate::compare::general::{COMPUTED, KNOWN_AFTER_APPLY, NO_LONGER_SET};
@@ -24,6 +25,7 @@ pub type Mark = u64;
 pub struct Traits {
     pub name: Option<Mark>,
     /// Sorted.
+    pub block: Option<Mark>,
     pub marks: Vec<Mark>,
 }
 
@@ -32,7 +34,8 @@ pub fn mark(type_name: &str, field: &str, value: &str) -> Mark {
 }
 
 impl Traits {
-    pub fn of(type_name: &str, knowledge: Knowledge, values: &Value) -> Self {
+    pub fn of(change: &ResourceChange, knowledge: Knowledge, values: &Value) -> Self {
+        let type_name = change.type_name.as_str();
         let mut marks = Vec::new();
         // What the provider gives to every object tells none from another.
         for (field, value) in values
@@ -49,6 +52,7 @@ impl Traits {
                 .name(values)
                 .as_str()
                 .map(|name| mark(type_name, "", name)),
+            block: block_of(change),
             marks,
         }
     }
@@ -82,7 +86,7 @@ pub struct Likeness<'a> {
 }
 
 impl<'a> Likeness<'a> {
-    /// `None` where the new object is in another region or account.
+    /// `None` where the new object is in another region or account, or differs and does not even have the same name.
     pub fn of(
         court: &Court<'a>,
         old: &ResourceChange,
@@ -97,6 +101,11 @@ impl<'a> Likeness<'a> {
             Home::Elsewhere => return None,
         };
         let mut differences = knowledge.differences_with_noise(&pair);
+        let (old_name, new_name) = (knowledge.name(&pair.before), knowledge.name(&pair.after));
+        let is_namesake = !old_name.is_absent() && old_name == new_name;
+        if !is_namesake && differences.iter().any(|it| it.kind() == Kind::Real) {
+            return None;
+        }
         for difference in &mut differences {
             if is_written_unknown(court, &pair, knowledge, difference) {
                 difference.rule = Some(&KNOWN_AFTER_APPLY);
@@ -110,13 +119,12 @@ impl<'a> Likeness<'a> {
             real.all(|difference| knowledge.updates_in_place(&pair, &difference.path));
         let differences = causes::weigh(&pair, knowledge, differences, Scope::All);
         let verdict = verdict::from_causes(&pair, knowledge, differences, Some(reason));
-        let (old_name, new_name) = (knowledge.name(&pair.before), knowledge.name(&pair.after));
         Some(Self {
             new: id,
             new_address: &new.address,
             open: OpenValue::all(court, &pair, &verdict),
             secrets: Known::of([&*pair.before, &*pair.after]),
-            is_namesake: !old_name.is_absent() && old_name == new_name,
+            is_namesake,
             verdict,
             could_be_kept,
         })

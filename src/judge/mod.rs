@@ -4,6 +4,7 @@
 //! that is created again at another address.
 
 mod assessment;
+mod candidates;
 mod causes;
 mod chains;
 mod draft;
@@ -15,6 +16,7 @@ mod open;
 mod order;
 mod origins;
 mod pending;
+mod possible;
 pub mod reasons;
 mod shifts;
 mod spread;
@@ -41,7 +43,7 @@ struct Court<'a> {
     context: &'a Context<'a>,
     pending: pending::Pending<'a>,
     homes: homes::Homes<'a>,
-    twins: twins::Possible<'a>,
+    twins: possible::Possible<'a>,
 }
 
 /// The assessments of one plan, and an error for each resource that could not be judged.
@@ -50,7 +52,7 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Assessment<'a>>, Vec<anyhow::
         context,
         pending: pending::Pending::new(context.plan),
         homes: homes::Homes::new(context),
-        twins: twins::Possible::new(context.plan),
+        twins: possible::Possible::new(context.plan),
     };
     let due = context
         .plan
@@ -60,13 +62,18 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Assessment<'a>>, Vec<anyhow::
     let drafts = crate::parallel::map(&due, ENOUGH_FOR_THREADS, |change| {
         Draft::new(&court, change)
     });
-    let (mut drafts, errors): (Vec<_>, Vec<_>) = drafts.into_iter().partition_result();
+    // Unlike a partition, this reuses the drafts' memory.
+    let mut errors = Vec::new();
+    let sound = drafts
+        .into_iter()
+        .filter_map(|draft| draft.map_err(|error| errors.push(error)).ok());
+    let mut drafts: Vec<_> = sound.collect();
 
     let mut lineage = Lineage::new(&drafts);
-    let search = twins::Search::new(&court, &drafts);
-    for generation in order::leaders_first(&drafts, &search, &lineage) {
+    let index = candidates::Index::new(&drafts);
+    for generation in order::leaders_first(&drafts, &lineage) {
         lineage.settle_followers(&mut drafts, &generation);
-        search.pair(&court, &mut drafts, &mut lineage, &generation);
+        twins::pair(&court, &index, &mut drafts, &mut lineage, &generation);
     }
     spread::real_verdicts(&mut drafts, &lineage);
     origins::of_open_values(context, &mut drafts, &lineage);

@@ -1,17 +1,19 @@
 //! Causes that are not known until apply.
 
-use super::pending::Feed;
+use super::pending::{Feed, Feeder};
 use super::{Court, Verdict, reasons};
 use crate::compare::general::KNOWN_AFTER_APPLY;
 use crate::compare::{Difference, Flag};
 use crate::model::path::Path;
 use crate::model::value::{Str, Value};
 use crate::model::{Kind, Piece, say};
+use crate::plan::configuration::{Block, Configuration};
 use crate::plan::references::{Trail, trace};
 use crate::resource::Resource;
 use crate::rules::Arity;
 use crate::source::written::{Why, Written};
 use foldhash::HashSet;
+use itertools::Itertools;
 
 /// An unknown cause, and what it may come from.
 pub struct OpenValue<'a> {
@@ -96,6 +98,57 @@ impl<'a> OpenValue<'a> {
     }
 }
 
+/// A change that an unknown value of a new object may come from.
+pub struct Awaited<'a> {
+    pub field: Str,
+    pub feeder: Feeder<'a>,
+}
+
+impl<'a> Awaited<'a> {
+    pub fn all(court: &Court<'a>, resource: &Resource) -> Vec<Self> {
+        let Some((configuration, block)) = configured(resource) else {
+            return Vec::new();
+        };
+        let mut paths = Vec::new();
+        unknown_paths(&resource.after, &mut Vec::new(), &mut |path| {
+            if block.expressions.may_have(path[0]) {
+                paths.push(path.to_vec());
+            }
+        });
+        let awaited = |path: Vec<&str>| {
+            let feed = court
+                .pending
+                .feed(&trace(configuration, block, &resource.address, &path));
+            let field = Str::from(path[path.len() - 1]);
+            feed.feeders.into_iter().map(move |feeder| Self {
+                field: field.clone(),
+                feeder,
+            })
+        };
+        paths.into_iter().unique().flat_map(awaited).collect()
+    }
+}
+
+/// The names that lead to each unknown in an object.
+fn unknown_paths<'v>(
+    value: &'v Value,
+    path: &mut Vec<&'v str>,
+    visit: &mut impl FnMut(&[&'v str]),
+) {
+    if value.is_unknown() && !path.is_empty() {
+        visit(path);
+    }
+    value
+        .items()
+        .iter()
+        .for_each(|item| unknown_paths(item, path, visit));
+    for (name, inner) in value.entries() {
+        path.push(name);
+        unknown_paths(inner, path, visit);
+        path.pop();
+    }
+}
+
 /// Empty unless the list keeps its length and all its known members.
 fn members_that_turn_unknown(cause: &Difference) -> Vec<Str> {
     let (before, after) = (cause.before.items(), cause.after.items());
@@ -112,10 +165,20 @@ fn members_that_turn_unknown(cause: &Difference) -> Vec<Str> {
     if is_swap { gone } else { Vec::new() }
 }
 
+fn configured<'a>(resource: &Resource<'a>) -> Option<(&'a Configuration<'a>, &'a Block<'a>)> {
+    resource
+        .context
+        .plan
+        .configuration
+        .as_ref()
+        .zip(resource.configured_block())
+}
+
 pub fn trail(resource: &Resource, path: &Path) -> Trail {
-    let configuration = resource.context.plan.configuration.as_ref();
     let names: Vec<_> = path.names().collect();
-    configuration.map_or_default(|configuration| trace(configuration, &resource.address, &names))
+    configured(resource).map_or_default(|(configuration, block)| {
+        trace(configuration, block, &resource.address, &names)
+    })
 }
 
 /// The value at `path` in the source, or the unknown that it lies in. `None` without source, and if it is left out.

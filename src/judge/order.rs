@@ -3,14 +3,12 @@
 use super::ChangeId;
 use super::chains::Lineage;
 use super::draft::Draft;
-use super::twins::Search;
 use crate::model::address::Address;
 use foldhash::HashMap;
 
 /// Groups of drafts that follow only earlier groups. The instances of one block stay together, since they may be each
 /// other's twins.
-pub fn leaders_first(drafts: &[Draft], search: &Search, lineage: &Lineage) -> Vec<Vec<ChangeId>> {
-    let open_values = |id: ChangeId| drafts[id].open.iter().chain(search.open_values(id));
+pub fn leaders_first(drafts: &[Draft], lineage: &Lineage) -> Vec<Vec<ChangeId>> {
     let is_unsettled =
         |id: &ChangeId| drafts[*id].new_traits.is_some() || !drafts[*id].open.is_empty();
     let unsettled: Vec<ChangeId> = (0..drafts.len()).filter(is_unsettled).collect();
@@ -23,7 +21,9 @@ pub fn leaders_first(drafts: &[Draft], search: &Search, lineage: &Lineage) -> Ve
     }
     let mut leaders = vec![Vec::new(); blocks.len()];
     for id in &unsettled {
-        let feeders = open_values(*id).flat_map(|value| &value.feed.feeders);
+        let Draft { open, awaited, .. } = &drafts[*id];
+        let feeders = open.iter().flat_map(|value| &value.feed.feeders);
+        let feeders = feeders.chain(awaited.iter().map(|awaited| &awaited.feeder));
         let feeders = feeders.filter_map(|feeder| block_of.get(&lineage.id_of(feeder.change)?));
         leaders[block_of[id]].extend(feeders);
     }

@@ -61,11 +61,24 @@ impl Path {
         self.names().take(names.len()).eq(names.iter().copied())
     }
 
-    /// One of the two lies within the other.
-    pub fn meets(&self, forcing: &[Str]) -> bool {
-        self.names()
-            .zip(forcing)
-            .all(|(name, forced)| name == forced)
+    /// One of the `sorted` paths lies within this one, or is the same.
+    pub fn leads_to(&self, sorted: &[Vec<Str>]) -> bool {
+        let first = sorted.partition_point(|path| path.iter().map(Str::as_str).lt(self.names()));
+        sorted.get(first).is_some_and(|path| {
+            let mut theirs = path.iter();
+            self.names()
+                .all(|name| theirs.next().is_some_and(|it| it == name))
+        })
+    }
+
+    /// One of the `sorted` paths lies within this one, or around it.
+    pub fn meets(&self, sorted: &[Vec<Str>]) -> bool {
+        let has_start = |length| {
+            let order =
+                |path: &Vec<Str>| path.iter().map(Str::as_str).cmp(self.names().take(length));
+            sorted.binary_search_by(order).is_ok()
+        };
+        self.leads_to(sorted) || (0..self.outer).any(has_start)
     }
 }
 
@@ -74,6 +87,35 @@ impl Step {
         match self {
             Self::Field(text) | Self::Key { text, .. } => Some(text),
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::value::ABSENT;
+
+    #[test]
+    fn a_path_meets_those_within_it_and_around_it() {
+        let names = |text: &str| text.split('.').map(Str::from).collect::<Vec<_>>();
+        let sorted = ["a.b", "a.d.e", "b", "ba.x"].map(names);
+        for (text, leads_to, meets) in [
+            ("a", true, true),
+            ("a.b", true, true),
+            ("a.b.c", false, true),
+            ("a.c", false, false),
+            ("a.d", true, true),
+            ("b.x.y", false, true),
+            ("ba.y", false, false),
+            ("c", false, false),
+        ] {
+            let path = Path::of(&names(text), &ABSENT);
+            assert_eq!(
+                (path.leads_to(&sorted), path.meets(&sorted)),
+                (leads_to, meets),
+                "{text}"
+            );
         }
     }
 }

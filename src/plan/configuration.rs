@@ -4,8 +4,8 @@ use super::parse::Lazy;
 use crate::model::address::Address;
 use crate::model::value::{Data, Str, Value};
 use crate::model::version::Versions;
+use foldhash::HashMap;
 use serde::{Deserialize, Deserializer};
-use std::collections::BTreeMap;
 
 /// No more are read, and a trail with this many counts as a dead end. That keeps each resource's cost flat.
 pub const MOST_REFERENCES: usize = 500;
@@ -23,8 +23,8 @@ pub struct Configuration<'a> {
 pub struct Module<'a> {
     #[serde(borrow, deserialize_with = "sorted")]
     resources: Vec<Block<'a>>,
-    #[serde(borrow, deserialize_with = "sorted_calls")]
-    module_calls: Vec<(Str, Box<Call<'a>>)>,
+    #[serde(borrow)]
+    module_calls: Option<HashMap<Str, Box<Call<'a>>>>,
     #[serde(borrow)]
     pub variables: Lazy<'a>,
     #[serde(borrow)]
@@ -67,16 +67,6 @@ fn sorted<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Bloc
     Ok(blocks)
 }
 
-/// A list takes far less memory than a map for each of many modules.
-fn sorted_calls<'de: 'a, 'a, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Vec<(Str, Box<Call<'a>>)>, D::Error> {
-    let mut calls =
-        Vec::from_iter(Option::<BTreeMap<_, _>>::deserialize(deserializer)?.unwrap_or_default());
-    calls.shrink_to_fit();
-    Ok(calls)
-}
-
 impl<'a> Module<'a> {
     pub fn block(&self, resource: &str) -> Option<&Block<'a>> {
         self.resources
@@ -86,10 +76,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn call(&self, name: &str) -> Option<&Call<'a>> {
-        self.module_calls
-            .binary_search_by(|call| call.0.as_str().cmp(name))
-            .ok()
-            .map(|at| &*self.module_calls[at].1)
+        self.module_calls.as_ref()?.get(name).map(Box::as_ref)
     }
 }
 
@@ -108,8 +95,11 @@ impl<'a> Configuration<'a> {
     }
 
     pub fn block(&self, address: &Address) -> Option<&Block<'a>> {
-        self.module(&address.module_names())?
-            .block(address.resource)
+        let mut calls = address.modules.iter();
+        let module = calls.try_fold(&self.root_module, |module, call| {
+            Some(&module.call(call.name)?.module)
+        })?;
+        module.block(address.resource)
     }
 
     /// One version of the provider serves every module, so all their constraints hold.

@@ -4,16 +4,17 @@ mod actions;
 pub mod configuration;
 pub mod input;
 mod parse;
+mod raw;
 pub mod references;
 pub mod scan;
 
 pub use actions::Actions;
+pub use raw::Raw;
 
 use crate::model::Action;
 use crate::model::value::{self, Str, Value};
 use configuration::Configuration;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 /// Any JSON object that Terraform prints. It is a plan if it has `resource_changes` or `planned_values`.
 #[derive(Default, Deserialize)]
@@ -25,11 +26,11 @@ pub struct Plan<'a> {
     #[serde(borrow)]
     resource_drift: Option<Vec<ResourceChange<'a>>>,
     #[serde(borrow)]
-    planned_values: Option<&'a RawValue>,
+    planned_values: Option<Raw<'a>>,
     #[serde(borrow)]
     deferred_changes: Option<Vec<Deferred<'a>>>,
     #[serde(borrow)]
-    pub prior_state: Option<&'a RawValue>,
+    pub prior_state: Option<Raw<'a>>,
     #[serde(borrow)]
     pub configuration: Option<Configuration<'a>>,
     #[serde(borrow)]
@@ -67,18 +68,18 @@ pub struct ResourceChange<'a> {
 pub struct Change<'a> {
     pub actions: Actions,
     #[serde(borrow)]
-    pub before: Option<&'a RawValue>,
+    pub before: Option<Raw<'a>>,
     #[serde(borrow)]
-    pub after: Option<&'a RawValue>,
+    pub after: Option<Raw<'a>>,
     #[serde(borrow)]
-    pub after_unknown: Option<&'a RawValue>,
+    pub after_unknown: Option<Raw<'a>>,
     #[serde(borrow)]
-    pub before_sensitive: Option<&'a RawValue>,
+    pub before_sensitive: Option<Raw<'a>>,
     #[serde(borrow)]
-    pub after_sensitive: Option<&'a RawValue>,
+    pub after_sensitive: Option<Raw<'a>>,
     replace_paths: Option<Vec<Vec<Value>>>,
     #[serde(borrow)]
-    pub importing: Option<&'a RawValue>,
+    pub importing: Option<Raw<'a>>,
 }
 
 impl<'a> Plan<'a> {

@@ -2,9 +2,9 @@
 
 use crate::limits;
 use crate::model::value::{Data, Document, Str, Value};
+use crate::plan::Raw;
 use compact_str::ToCompactString;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
 use std::sync::OnceLock;
 
 /// With `arbitrary_precision`, serde_json hands over a float or a long integer as a map with this key.
@@ -98,16 +98,16 @@ impl<'de> Visitor<'de> for MemberVisitor<'_> {
 }
 
 impl Value {
-    pub fn parse(raw: Option<&RawValue>) -> serde_json::Result<Self> {
+    pub fn parse(raw: Option<Raw>) -> serde_json::Result<Self> {
         raw.map_or(Ok(Self::new(Data::Null)), |raw| {
             serde_json::from_str(raw.get())
         })
     }
 
     /// One member of an object, which is absent if there is no such member or no object.
-    pub fn parse_member(raw: Option<&RawValue>, name: &str) -> serde_json::Result<Self> {
+    pub fn parse_member(raw: Option<Raw>, name: &str) -> serde_json::Result<Self> {
         match raw
-            .map(RawValue::get)
+            .map(Raw::get)
             .filter(|text| text.starts_with('{') && text.contains(name))
         {
             Some(text) => {
@@ -118,7 +118,7 @@ impl Value {
     }
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.
-    pub fn parse_mask(raw: Option<&RawValue>) -> serde_json::Result<Self> {
+    pub fn parse_mask(raw: Option<Raw>) -> serde_json::Result<Self> {
         Self::parse(raw.filter(|raw| raw.get().contains("true")))
     }
 
@@ -181,7 +181,9 @@ impl Value {
                         Err(_) => entries.push((key.clone(), Value::new(Data::Unknown))),
                     }
                 }
-                entries.sort_by(|a, b| a.0.cmp(&b.0));
+                if entries.len() > known {
+                    entries.sort_by(|a, b| a.0.cmp(&b.0));
+                }
             }
             data if mask.holds(&Value::is_true) => *data = Data::Unknown,
             _ => {}
@@ -208,12 +210,17 @@ impl Value {
 #[serde(transparent)]
 pub struct Lazy<'a> {
     #[serde(borrow)]
-    raw: Option<&'a RawValue>,
+    raw: Option<Raw<'a>>,
     #[serde(skip)]
     parsed: OnceLock<Box<Value>>,
 }
 
 impl Lazy<'_> {
+    /// False only if there is no such member. It parses nothing.
+    pub fn may_have(&self, name: &str) -> bool {
+        self.raw.is_some_and(|raw| raw.get().contains(name))
+    }
+
     /// One member of an object, without parsing or keeping the rest.
     pub fn member(&self, name: &str) -> Value {
         match self.parsed.get() {

@@ -1,6 +1,6 @@
 //! Follows references through variables and module outputs, to the resources that feed a value.
 
-use super::configuration::{Configuration, MOST_REFERENCES, references};
+use super::configuration::{Block, Configuration, MOST_REFERENCES, references};
 use crate::model::address::{Address, Part, in_modules, parts};
 use crate::model::value::{ABSENT, Value};
 use foldhash::HashSet;
@@ -87,15 +87,20 @@ struct Pending<'a> {
     for_each: &'a Value,
 }
 
-pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: &[&str]) -> Trail {
+pub fn trace<'a>(
+    configuration: &'a Configuration,
+    block: &'a Block,
+    address: &Address<'a>,
+    path: &[&str],
+) -> Trail {
     let mut trail = Trail::default();
-    let Some(block) = configuration.block(address) else {
-        return trail;
-    };
     let Some((attribute, path)) = path.split_first() else {
         return trail;
     };
     let expression = block.expressions.member(attribute);
+    if expression.is_absent() {
+        return trail;
+    }
     let scope: Scope = address
         .modules
         .iter()
@@ -110,7 +115,7 @@ pub fn trace<'a>(configuration: &'a Configuration, address: &Address<'a>, path: 
         .into_iter()
         .map(start)
         .collect();
-    trail.is_in_static_block = !expression.is_absent();
+    trail.is_in_static_block = true;
     trail.is_written = pending.iter().any(|start| !start.expression.is_absent());
     let mut seen = HashSet::default();
     while let Some(next) = pending.pop() {

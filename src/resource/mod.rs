@@ -10,12 +10,12 @@ use crate::model::Action;
 use crate::model::address::Address;
 use crate::model::value::{ABSENT, Data, Str, Value, side_by_side};
 use crate::model::version::Versions;
-use crate::plan::configuration::Configuration;
+use crate::plan::Raw;
+use crate::plan::configuration::{Block, Configuration};
 use crate::plan::{Plan, ResourceChange};
 use crate::secrets::{Known, Names, Secrets};
 use crate::source::{Declared, Source};
 use foldhash::HashMap;
-use serde_json::value::RawValue;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
@@ -77,7 +77,7 @@ impl<'a> Context<'a> {
 }
 
 /// One side of a change, before its secrets are marked.
-fn read(raw: Option<&RawValue>, unknown: &Value) -> serde_json::Result<Value> {
+fn read(raw: Option<Raw>, unknown: &Value) -> serde_json::Result<Value> {
     let mut value = Value::parse(raw)?;
     value.apply_unknown(unknown);
     if raw.is_some_and(|raw| raw.get().contains(SANITISED)) {
@@ -218,6 +218,15 @@ impl<'a> Resource<'a> {
         let configuration = self.context.plan.configuration.as_ref();
         let calls = configuration.map_or_default(|it| it.calls(&self.address.module_names()));
         calls.iter().any(|call| !call.is_local())
+    }
+
+    /// Its block in the plan's `configuration`.
+    pub fn configured_block(&self) -> Option<&'a Block<'a>> {
+        self.context
+            .plan
+            .configuration
+            .as_ref()?
+            .block(&self.address)
     }
 
     pub fn declared(&self) -> Option<&Declared> {

@@ -8,14 +8,6 @@ use crate::secrets::mark_telling;
 use crate::source::conflicts;
 
 impl Resource<'_> {
-    fn block(&self) -> Option<&Block<'_>> {
-        self.context
-            .plan
-            .configuration
-            .as_ref()?
-            .block(&self.address)
-    }
-
     /// One attribute or list of blocks: absent only if it is certainly not written, and unknown where that cannot be told.
     /// Without source, a list of blocks has the static ones, beside which there may be `dynamic` ones.
     pub fn written(&self, attribute: &str) -> Value {
@@ -49,7 +41,7 @@ impl Resource<'_> {
     }
 
     fn in_plan(&self, attribute: &str) -> Value {
-        let Some(block) = self.block() else {
+        let Some(block) = self.configured_block() else {
             return UNKNOWN.clone();
         };
         let (expression, planned) = (

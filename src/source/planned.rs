@@ -6,11 +6,11 @@ use super::written::{Entry, ListKind, Outcome, Reference, UNAVAILABLE, Why, Writ
 use crate::model::Action;
 use crate::model::address::Address;
 use crate::model::value::{Str, Value};
+use crate::plan::Raw;
 use crate::plan::ResourceChange;
 use foldhash::HashMap;
 use itertools::Itertools;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -51,15 +51,15 @@ struct Stored<'a> {
     address: Str,
     mode: Str,
     #[serde(borrow)]
-    values: Option<&'a RawValue>,
+    values: Option<Raw<'a>>,
     #[serde(borrow)]
-    sensitive_values: Option<&'a RawValue>,
+    sensitive_values: Option<Raw<'a>>,
 }
 
 struct Read {
     key: Str,
-    values: Option<Box<RawValue>>,
-    mask: Option<Box<RawValue>>,
+    values: Option<Box<str>>,
+    mask: Option<Box<str>>,
 }
 
 fn split_key(address: &str) -> (&str, &str) {
@@ -76,8 +76,8 @@ pub fn after(change: &ResourceChange) -> serde_json::Result<Value> {
 
 impl Read {
     fn value(&self) -> serde_json::Result<Value> {
-        let mut value = Value::parse(self.values.as_deref())?;
-        value.apply_sensitive(&Value::parse_mask(self.mask.as_deref())?);
+        let mut value = Value::parse(self.values.as_deref().map(Raw))?;
+        value.apply_sensitive(&Value::parse_mask(self.mask.as_deref().map(Raw))?);
         Ok(value)
     }
 }
@@ -142,9 +142,14 @@ impl<'a> Source<'a> {
         let is_of_type = move |address: &str| {
             Address::parse(address).resource.split('.').nth(1) == Some(type_name)
         };
-        let of_type = self
-            .read()
-            .iter()
+        let state = self.plan.prior_state.map_or("", Raw::get);
+        let has_any =
+            memchr::memmem::find(state.as_bytes(), format!("data.{type_name}.").as_bytes())
+                .is_some();
+        let of_type = has_any
+            .then(|| self.read())
+            .into_iter()
+            .flatten()
             .filter(move |(address, _)| is_of_type(address));
         of_type
             .flat_map(|(_, instances)| instances)
@@ -165,8 +170,8 @@ impl<'a> Source<'a> {
                     let (resource, key) = split_key(&stored.address);
                     read.entry(resource.into()).or_default().push(Read {
                         key: key.into(),
-                        values: stored.values.map(ToOwned::to_owned),
-                        mask: stored.sensitive_values.map(ToOwned::to_owned),
+                        values: stored.values.map(|raw| raw.get().into()),
+                        mask: stored.sensitive_values.map(|raw| raw.get().into()),
                     });
                 }
             }
