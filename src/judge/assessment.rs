@@ -20,6 +20,8 @@ pub struct Assessment<'a> {
     pub flags: Vec<Flag>,
     /// What every later plan will do, if some of the flags are perpetual.
     pub recurs_as: Action,
+    /// A check needed its source, and there was none that agrees with the plan.
+    pub missed_source: bool,
     /// The resource's own secrets, for hiding their copies.
     pub secrets: Known,
 }

@@ -68,6 +68,7 @@ impl<'a> Draft<'a> {
                 verdict,
                 flags,
                 recurs_as,
+                missed_source: resource.missed_source(),
                 secrets,
             },
             open,

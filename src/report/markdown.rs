@@ -49,6 +49,7 @@ pub fn render(report: &Report, style: &Style) -> String {
         "\n",
         mends::summary(report)
             .iter()
+            .chain(&report.unchecked_line())
             .chain(&report.config_line())
             .map(|line| prose(line) + "\n"),
     );

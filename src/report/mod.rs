@@ -81,6 +81,8 @@ pub struct Problem {
 pub struct Report {
     pub entries: Vec<Entry>,
     pub plans: usize,
+    /// How many resources have something that only their source shows, and no source.
+    pub unchecked: usize,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
     /// The config files in force, outermost first, from the repository's root.
@@ -170,6 +172,14 @@ impl Report {
             count(self.plans, "plan"),
             waived.unwrap_or_default()
         )
+    }
+
+    /// What a pass does not vouch for.
+    fn unchecked_line(&self) -> Option<String> {
+        (self.unchecked > 0).then(|| {
+            let resources = count(self.unchecked, "resource");
+            format!("Not checked for dropped settings: {resources} without matching source. Name it with `--source`.")
+        })
     }
 
     fn config_line(&self) -> Option<String> {

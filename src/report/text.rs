@@ -235,8 +235,12 @@ impl Writer<'_> {
         if let Some(line) = report.config_line() {
             self.page.line(&[(&line, DIM)]);
         }
-        if let Some(line) = mends::summary(report) {
-            self.page.line(&[(&line, PLAIN)]);
+        for line in report
+            .unchecked_line()
+            .iter()
+            .chain(&mends::summary(report))
+        {
+            self.page.line(&[(line, PLAIN)]);
         }
         let (outcome, paint) = if !report.problems.is_empty() {
             (

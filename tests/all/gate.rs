@@ -291,3 +291,28 @@ fn the_config_hides_and_shows_names_but_never_a_marked_value() {
     );
     assert_lacks(&output, "CANARY-token");
 }
+
+#[test]
+fn a_pass_says_what_it_could_not_check_without_source() {
+    let workspace = Workspace::with(ECS);
+    let plan = read(workspace.path("plan.json"));
+    std::fs::create_dir(workspace.path("elsewhere")).unwrap();
+    for format in ["text", "markdown"] {
+        let report = |source| {
+            workspace
+                .pipe(
+                    &format!("--fail-on never --format {format} --source {source}"),
+                    plan.clone(),
+                )
+                .stdout
+        };
+        assert_holds(
+            report("elsewhere"),
+            &["Not checked for dropped settings", "`--source`"],
+        );
+        assert_lacks(report("."), "Not checked");
+    }
+    let unchecked = |judged: Judged| judged.0["summary"]["unchecked"].as_u64().unwrap();
+    assert!(unchecked(judge(&plan_of(ECS))) > 0);
+    assert_eq!(unchecked(judge_recording(ECS)), 0);
+}
