@@ -8,6 +8,7 @@ use crate::model::value::Value;
 use crate::prose::{code, shorten};
 use crate::secrets::{Secrets, mark_telling};
 use crate::source::Location;
+use foldhash::HashSet;
 use std::ops::Range;
 
 const LONGEST_LINE: usize = 800;
@@ -70,8 +71,8 @@ pub fn attach(subject: &Subject, proposals: &Proposals, findings: &mut [Finding]
             edits: Vec::new(),
         };
         if proposal.has_edits() {
-            let is_open = !holds_secret(subject, proposal);
-            let show = |hunk| show(hunk, is_open.then_some(subject.secrets));
+            let clearance = Clearance::of(subject, proposal);
+            let show = |hunk| show(hunk, clearance.as_ref());
             mend.edits = proposals.hunks(proposal).into_iter().map(show).collect();
         }
         mend.update(proposal, None);
@@ -85,9 +86,13 @@ impl Mend {
         self.ended_by = proposal.ended_by;
         let needed = self.ended_by.unwrap_or(self.applicability);
         self.outlook = match &proposal.left {
-            Some(left @ (Left::NoEdit | Left::NoSource | Left::Fetched | Left::Follows)) => {
-                Outlook::LeftAsExpected(why(left))
-            }
+            Some(
+                left @ (Left::NoEdit
+                | Left::Shifted
+                | Left::NoSource
+                | Left::Fetched
+                | Left::Follows),
+            ) => Outlook::LeftAsExpected(why(left)),
             Some(left) => Outlook::Left(why(left)),
             None if !proposal.has_edits() && Some(needed) > made => Outlook::Offered,
             None if Some(self.applicability) <= made => Outlook::Made,
@@ -99,35 +104,54 @@ impl Mend {
     }
 }
 
-/// Whether an attribute that is edited holds one anywhere. Source may spell a secret in ways that no search finds.
-fn holds_secret(subject: &Subject, proposal: &Proposal) -> bool {
-    let (address, mut attributes) = proposal.attributes();
-    let (address, source) = (Address::parse(address), &subject.context.source);
-    attributes.any(|name| {
-        let planned = source.planned_value(&address, name);
-        let written = source.written(&address, name).map(|it| it.to_value());
-        planned.into_iter().chain(written).any(|value| {
-            let mut value = Value::object(vec![(name.into(), value)]);
-            _ = value.open_documents();
-            mark_telling(&mut value, subject.secrets.names);
-            subject.secrets.hides_any_of(&value)
+/// Tells which lines of the source can be shown.
+struct Clearance<'a> {
+    secrets: Secrets<'a>,
+    /// The words in the attributes that are edited, which were found to tell of no secret there.
+    words: HashSet<String>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|it: char| !it.is_alphanumeric() && !"_-.".contains(it));
+    words.filter(|word| !word.is_empty())
+}
+
+impl<'a> Clearance<'a> {
+    /// `None` if an attribute that is edited holds a secret anywhere: source can spell it in ways that no search finds.
+    fn of(subject: &Subject<'a>, proposal: &Proposal) -> Option<Self> {
+        let (address, attributes) = proposal.attributes();
+        let (address, source) = (Address::parse(address), &subject.context.source);
+        let (secrets, mut cleared) = (subject.secrets, HashSet::default());
+        for name in attributes {
+            let planned = source.planned(&address)?.get(name).clone();
+            for value in [planned, source.written(&address, name)?.to_value()] {
+                let mut value = Value::object(vec![(name.into(), value)]);
+                _ = value.open_documents();
+                mark_telling(&mut value, secrets.names);
+                (!secrets.hides_any_of(&value)).then_some(())?;
+                cleared.extend(words(&secrets.redact(&value).to_string()).map(str::to_owned));
+            }
+        }
+        Some(Self {
+            secrets,
+            words: cleared,
         })
-    })
+    }
+
+    /// A line may also hold a comment, or a value of some other resource.
+    fn covers(&self, line: &str) -> bool {
+        let tells = |word: &str| {
+            !self.words.contains(word) && (word == "sensitive" || self.secrets.tells(word))
+        };
+        let mut strings = line.split(['"', '\'']).map(|it| it.trim_suffix('\\'));
+        line.len() <= LONGEST_LINE
+            && self.secrets.is_harmless(line)
+            && strings.all(|it| self.secrets.is_harmless(it))
+            && !words(line).any(tells)
+    }
 }
 
-/// A line may also hold a comment, or a value of some other resource.
-fn is_harmless(line: &str, secrets: Secrets) -> bool {
-    let mut words = line.split(|it: char| !it.is_alphanumeric() && !"_-.".contains(it));
-    line.len() <= LONGEST_LINE
-        && secrets.is_harmless(line)
-        && line
-            .split(['"', '\''])
-            .all(|it| secrets.is_harmless(it.trim_suffix('\\')))
-        && !words.any(|word| word == "sensitive" || (!word.is_empty() && secrets.tells(word)))
-}
-
-/// Without `secrets`, nothing of the text can be cleared.
-fn show(hunk: Hunk, secrets: Option<Secrets>) -> ShownEdit {
+fn show(hunk: Hunk, clearance: Option<&Clearance>) -> ShownEdit {
     let file = &hunk.file;
     let position = |at: usize| {
         let lead = String::from_utf8_lossy(&file.bytes[file.line_range(at).start..at]);
@@ -145,9 +169,8 @@ fn show(hunk: Hunk, secrets: Option<Secrets>) -> ShownEdit {
             .map(move |it| (sign, it.trim_prefix('\u{feff}')))
     });
     let is_shown = lines.is_some()
-        && secrets.is_some_and(|secrets| {
-            hunk.is_move || signed.clone().all(|it| is_harmless(it.1, secrets))
-        });
+        && (hunk.is_move
+            || clearance.is_some_and(|it| signed.clone().all(|line| it.covers(line.1))));
     let is_blank = lines.is_some() && hunk.text.trim().is_empty();
     let margins = signed.clone().filter(|it| !it.1.trim().is_empty());
     let margin = margins
@@ -177,6 +200,7 @@ fn why(left: &Left) -> String {
     let name = |name: &str| code(shorten(name.to_owned(), 200));
     let words = match left {
         Left::NoEdit => "No exact edit ends it.",
+        Left::Shifted => "`moved` blocks alone cannot mend shifted indexes.",
         Left::NoSource => "Its source was not found.",
         Left::Differs => "The source is no longer what was planned. Plan again.",
         Left::Computed(None) => "An expression computes the value.",

@@ -2,6 +2,7 @@
 
 use super::edit::Edit;
 use super::splice::Splicer;
+use super::unseen::Unseen;
 use super::wish::{Reader, Wish};
 use super::{Left, Patch};
 use crate::source::written::{Data, Span, Why, Written};
@@ -24,6 +25,7 @@ pub struct Trial<'s, 'a> {
     folders: &'s Folders,
     splicer: &'s Splicer,
     before: Vec<Reading>,
+    unseen: Unseen,
 }
 
 /// A reading that is not what it should be.
@@ -41,6 +43,7 @@ impl<'s, 'a> Trial<'s, 'a> {
     pub fn new(source: &'s Source<'a>, folders: &'s Folders, splicer: &'s Splicer) -> Self {
         let before = source.edited(folders).readings();
         Self {
+            unseen: Unseen::among(&before, source),
             source,
             folders,
             splicer,
@@ -48,11 +51,9 @@ impl<'s, 'a> Trial<'s, 'a> {
         }
     }
 
-    /// Something that may read any value, for all that can be told.
-    pub fn unread(&self) -> Option<&str> {
-        let is_unread =
-            |it: &&Reading| it.effect == Effect::Unread || it.value.why() == Some(&Why::Budget);
-        Some(&self.before.iter().find(is_unread)?.reader)
+    /// What else may read an edited place in a way that evaluating does not show.
+    pub fn blind_spot(&self, patch: &Patch) -> Option<Left> {
+        self.unseen.reader_of(patch)
     }
 
     /// Whether the files in `edited` do what the patches wish for this plan, and nothing else.

@@ -154,3 +154,9 @@ pub fn has_comment(text: &str) -> bool {
         !is_quoted && matches!(&text.as_bytes()[at..], [b'#', ..] | [b'/', b'/' | b'*', ..])
     })
 }
+
+/// Whether some source has an interpolation or a directive.
+pub fn has_template(text: &str) -> bool {
+    let mut leads = text.match_indices('{').map(|(at, _)| &text[..at]);
+    leads.any(|it| it.ends_with(['$', '%']) && !it.ends_with("$$") && !it.ends_with("%%"))
+}

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 pub enum Left {
     /// Its rules have only advice.
     NoEdit,
+    Shifted,
     /// Its own source was not found.
     NoSource,
     /// The source is not what was planned, as after a `--fix`.

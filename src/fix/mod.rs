@@ -19,6 +19,7 @@ mod remedy;
 mod spell;
 mod splice;
 mod strings;
+mod unseen;
 mod wish;
 
 pub use apply::Fixer;

@@ -1,11 +1,12 @@
 //! Turns a [`Wish`] into byte edits, at the places where each part of a value is written.
 
-use super::edit::{Edit, has_comment};
+use super::edit::{Edit, has_comment, has_template};
 use super::remedy::Basis;
 use super::wish::{Becomes, Reader, Wish};
 use super::{Left, members, spell, strings};
+use crate::model::address::Address;
 use crate::model::value::Value;
-use crate::source::written::{Data, Entry, File, Form, Span, Written};
+use crate::source::written::{Data, Entry, File, Form, Language, Span, Written};
 use crate::source::{Source, Standing};
 use std::sync::Arc;
 
@@ -13,8 +14,13 @@ use std::sync::Arc;
 const HEADER_BYTES: usize = 300;
 
 /// `block` is the resource's, with the one attribute that the wish is about.
-pub fn edits(source: &Source, block: &Written, wish: &Wish) -> Result<Vec<Edit>, Left> {
-    Placer { source }.inside(block, wish, Reader::Terraform)
+pub fn edits(
+    source: &Source,
+    address: &Address,
+    block: &Written,
+    wish: &Wish,
+) -> Result<Vec<Edit>, Left> {
+    Placer { source, address }.inside(block, wish, Reader::Terraform)
 }
 
 /// Whether a file may be edited for that reason.
@@ -40,6 +46,7 @@ fn is_generated(file: &File) -> bool {
 
 struct Placer<'s, 'a> {
     source: &'s Source<'a>,
+    address: &'s Address<'s>,
 }
 
 impl Placer<'_, '_> {
@@ -64,7 +71,9 @@ impl Placer<'_, '_> {
 
     fn replace(&self, value: &Written, wanted: &Value) -> Result<Edit, Left> {
         if let Some((text, new)) = value.partial_text().zip(wanted.as_str()) {
-            return strings::rewrite(self.source, value, text, new);
+            let sibling = || self.sibling(value, new);
+            return strings::rewrite(self.source, value, text, new)
+                .or_else(|left| sibling().ok_or(left));
         }
         let span = spelt_out(value)?;
         Ok(Edit::new(
@@ -72,6 +81,29 @@ impl Placer<'_, '_> {
             span.range.clone(),
             spell::value_at(wanted, span)?,
         ))
+    }
+
+    /// Where the value is one attribute of a resource and the wanted one is another: `bus.arn` becomes `bus.name`.
+    fn sibling(&self, value: &Written, wanted: &str) -> Option<Edit> {
+        let span = (value.origin.span.as_ref()).filter(|it| it.language == Language::Hcl)?;
+        let (resource, attribute) = span.text().rsplit_once('.')?;
+        let in_module = |depth| {
+            let address = format!("{}.{resource}", self.address.module_at(depth));
+            let values = self
+                .source
+                .planned(&Address::parse(address.trim_prefix('.')))?;
+            (values.get(attribute).as_str() == value.as_str()).then_some(values)
+        };
+        let values = (0..=self.address.modules.len()).rev().find_map(in_module)?;
+        let names = values
+            .entries()
+            .iter()
+            .filter(|it| it.1.as_str() == Some(wanted));
+        let name = names
+            .map(|it| it.0.as_str())
+            .min_by_key(|it| it.ends_with("id"))?;
+        let range = span.range.end - attribute.len()..span.range.end;
+        (spell::hcl_key(name) == name).then(|| Edit::new(&span.file, range, name))
     }
 
     fn inside(&self, value: &Written, wish: &Wish, reader: Reader) -> Result<Vec<Edit>, Left> {
@@ -183,8 +215,7 @@ fn rename(entry: &Entry, name: &str) -> Result<Edit, Left> {
 /// The bytes of a value that has no expression and no comment in it, so that nothing is lost with them.
 pub fn spelt_out(value: &Written) -> Result<&Arc<Span>, Left> {
     let span = value.origin.span.as_ref().filter(|span| {
-        matches!(value.origin.form, Form::Literal | Form::Block)
-            && !["${", "%{"].iter().any(|it| span.text().contains(it))
+        matches!(value.origin.form, Form::Literal | Form::Block) && !has_template(span.text())
     });
     let span = span.ok_or_else(|| Left::computed(value))?;
     let children: Vec<&Written> = match &value.data {

@@ -69,13 +69,15 @@ impl Proposals {
         let all = crate::parallel::map(&due.collect_vec(), ENOUGH_FOR_THREADS, |id| {
             let assessment = &assessments[*id];
             let propose = |(topic, remedy): (Topic, Option<Remedy>)| {
-                let placed = remedy.as_ref().map_or(Err(Left::NoEdit), |it| {
-                    patch(&context.source, it, &existing)
-                });
                 let verdict = assessment
                     .verdict
                     .as_ref()
                     .filter(|_| topic == Topic::Verdict);
+                let placed = match &remedy {
+                    Some(remedy) => patch(&context.source, remedy, &existing),
+                    None if verdict.is_some_and(|it| it.shift.is_some()) => Err(Left::Shifted),
+                    None => Err(Left::NoEdit),
+                };
                 Proposal {
                     change: *id,
                     topic,
@@ -153,14 +155,10 @@ impl Proposals {
                 continue;
             }
             let trial = trial.get_or_init(|| Trial::new(source, folders, &splicer));
-            if let Some(unread) = trial.unread() {
-                for at in due
-                    .extract_if(.., |at| !self.all[*at].patch.is_private)
-                    .collect_vec()
-                {
-                    self.all[at].left = Some(Left::Unread(unread.to_owned()));
-                }
+            for at in &due {
+                self.all[*at].left = trial.blind_spot(&self.all[*at].patch);
             }
+            due.retain(|at| self.all[*at].left.is_none());
             let patch = |at: &usize| &self.all[*at].patch;
             let made = self
                 .standing(|it| it < level)
@@ -236,7 +234,7 @@ fn patch<'e>(
         let block = source.written_block(&address, steps[0].difference.path.attribute());
         let block = block.ok_or_else(|| missing(source, &address))?;
         let wish = follow::wish(&block, steps)?;
-        let edits = place::edits(source, &block, &wish)?;
+        let edits = place::edits(source, &address, &block, &wish)?;
         let is_in_block = |edit: &super::Edit| {
             (block.origin.span.as_ref()).is_some_and(|it| {
                 it.file.real_path == edit.file.real_path && it.range.contains(&edit.range.start)

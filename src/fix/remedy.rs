@@ -14,7 +14,7 @@ use itertools::Itertools;
 /// The steps for one finding.
 pub struct Remedy<'a> {
     pub applicability: Applicability,
-    /// The resource whose source is edited, which for a twin is the new one.
+    /// The resource whose source is edited. For a `moved` block, the new address.
     pub address: &'a str,
     pub respellings: Vec<Respelling<'a>>,
     pub moved: Option<Move<'a>>,
@@ -157,17 +157,14 @@ impl<'a> Mender<'a> {
             return self.spellings(verdict);
         };
         let moved = twin.moved.filter(|_| verdict.shift.is_none())?;
-        let remedy = match moved.is_proven {
-            true => self.spellings(verdict)?,
-            false => Remedy {
-                is_whole: false,
-                ..self.remedy(Applicability::Unsafe, Vec::new())
-            },
+        let applicability = match moved.is_proven {
+            true => Applicability::Safe,
+            false => Applicability::Unsafe,
         };
         Some(Remedy {
             address: twin.address,
             moved: Some(moved),
-            ..remedy
+            ..self.remedy(applicability, Vec::new())
         })
     }
 
@@ -184,8 +181,6 @@ impl<'a> Mender<'a> {
                 Role::Idle if is_exact(difference) && !is_forgiven => {}
                 Role::Cause if verdict.inherits(difference) => continue,
                 Role::Cause if is_spurious && is_exact(difference) => {}
-                // Between twins, the provider gets to compare the two only once they are one object.
-                Role::Cause if is_spurious && verdict.twin.is_some() => continue,
                 Role::Cause if difference.rule == Some(&KEY_IGNORED) => {
                     steps.push(by_aws(misspelt.get(&difference.path)?));
                     applicability = Applicability::Unsafe;
@@ -197,9 +192,9 @@ impl<'a> Mender<'a> {
             }
             steps.push(self.respelling(difference));
         }
-        let has_other_means = verdict.twin.is_some() || verdict.follows.is_some();
+
         let is_due = match verdict.kind {
-            Kind::Spurious => has_other_means || !steps.is_empty(),
+            Kind::Spurious => verdict.follows.is_some() || !steps.is_empty(),
             Kind::Unknown => applicability == Applicability::Unsafe && verdict.reason.is_none(),
             _ => false,
         };

@@ -1,6 +1,7 @@
 //! Rewrites a string, with as little change to the way it is written as will do.
 
-use super::edit::Edit;
+use super::edit::{Edit, has_comment, has_template};
+use super::place::spelt_out;
 use super::{Left, spell};
 use crate::source::written::{Form, Language, Quoting, Span, Text, Written};
 use crate::source::{Source, Standing};
@@ -9,9 +10,26 @@ use std::ops::Range;
 
 pub fn rewrite(source: &Source, value: &Written, old: &Text, new: &str) -> Result<Edit, Left> {
     let span = value.origin.span.as_ref().ok_or(Left::Computed(None))?;
-    let has_template = ["${", "%{"].iter().any(|it| span.text().contains(it));
-    if value.origin.form == Form::Literal && (!has_template || span.quoting == Quoting::Bare) {
+
+    if value.origin.form == Form::Literal
+        && (span.quoting == Quoting::Bare || !has_template(span.text()))
+    {
         return literal(span, old.as_str(), new);
+    }
+    // No `jsonencode` gives another layout, so the call goes, if it has no expression in it.
+    if let Some(encoded) = value
+        .encoded()
+        .filter(|_| span.text().starts_with("jsonencode("))
+    {
+        span.holds(spelt_out(encoded)?)
+            .ok_or_else(|| Left::computed(value))?;
+        (!has_comment(span.text())).ok_or(Left::Comment)?;
+        let (file, end) = (&span.file, span.range.end);
+        let can_be_heredoc =
+            file.line_end(end) == end && file.newline(end) == "\n" && !new.contains('\r');
+        let heredoc = heredoc("<<JSON\nJSON", new).filter(|_| can_be_heredoc);
+        let text = heredoc.map_or_else(|| spell::value_at(&new.into(), span), Ok)?;
+        return Ok(Edit::new(file, span.range.clone(), text));
     }
     let is_quoted = value.origin.form != Form::Computed && span.text().ends_with('"');
     if let Some(ending) = new

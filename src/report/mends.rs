@@ -33,12 +33,10 @@ pub fn told(report: &Report, section: &Section, verbose: bool) -> Option<Told> {
     let mends = entries.filter_map(|entry| entry.finding.mend.as_ref());
     let mends = mends.filter(|it| it.outlook == mend.outlook);
     let edits = mends.flat_map(telling).unique().collect_vec();
-    let partly =
-        if mend.ended_by.is_none() && section.first().finding.kind != crate::model::Kind::Real {
-            ", which ends only a part of it"
-        } else {
-            ""
-        };
+    let partly = match mend.ended_by {
+        Some(_) => "",
+        None => ", which ends only a part of it",
+    };
     let (label, text) = match &mend.outlook {
         Outlook::LeftAsExpected(why) if report.fixed.is_some() => ("not fixed", why.clone()),
         Outlook::Left(why) if report.fixed.is_some() => ("not fixed", why.clone()),

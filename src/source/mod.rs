@@ -1,12 +1,6 @@
 //! The configuration's files, for what a plan lacks. Nothing here is needed, so nothing here fails a run.
 //! `docs/source.md` says what is read and evaluated.
 
-#![allow(
-    dead_code,
-    unused_imports,
-    reason = "`--fix` is to use the origins, the edits and the survey"
-)]
-
 mod agreement;
 mod cache;
 mod conflict;
@@ -209,6 +203,12 @@ impl<'a> Source<'a> {
         let around = || self.absolute_root().ok().map(Bounds::around);
         let of_unit = self.unit().map(|unit| &unit.bounds);
         of_unit.or_else(|| self.bounds.get_or_init(around).as_ref())
+    }
+
+    /// Where a path in the configuration leads, if there is something within bounds.
+    pub fn real_path(&self, path: &str) -> Option<PathBuf> {
+        let path = self.resolve(path);
+        self.bounds()?.admit(&path).ok()
     }
 
     /// A path in the configuration, which is relative to the root module.

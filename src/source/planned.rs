@@ -106,9 +106,9 @@ impl<'a> Source<'a> {
         self.plan.changes().nth(*instances.get(address.key)?)
     }
 
-    /// One attribute of what a resource will be, with its marks.
-    pub fn planned_value(&self, address: &Address, attribute: &str) -> Option<Value> {
-        Some(after(self.change(address)?).ok()?.get(attribute).clone())
+    /// What a resource will be, with its marks.
+    pub fn planned(&self, address: &Address) -> Option<Value> {
+        after(self.change(address)?).ok()
     }
 
     /// Each instance of a resource, whose address has its modules' keys and not its own.

@@ -117,6 +117,18 @@ impl Survey<'_, '_> {
                 self.attributes(&reader, block, Scope::of(instance), |it| {
                     is_repeater(it).then_some(effect)
                 });
+                // Terraform validates a block that has no instance, too.
+                if keys.is_empty()
+                    && let Some(any) = evaluator.repetition(instance, block, &Key::Untold)
+                {
+                    let is_evaluated =
+                        |it: &str| !is_repeater(it) && !UNEVALUATED_ARGUMENTS.contains(&it);
+                    Scope::of(instance).with(any.binding(), |scope| {
+                        self.attributes(&reader, block, scope, |it| {
+                            is_evaluated(it).then_some(Effect::PassesOn)
+                        })
+                    });
+                }
                 for key in keys {
                     self.instance(instance, &format!("{reader}{key}"), block, &key);
                 }

@@ -1,6 +1,7 @@
 //! All the tests in one program, which links faster than several.
 
 mod anytype;
+mod autofix;
 mod chains;
 mod common;
 mod config_files;

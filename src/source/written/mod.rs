@@ -13,8 +13,7 @@ mod types;
 mod unknown;
 pub mod yaml;
 
-pub use collection::{Collection, Entry, List, ListKind, Object, ObjectKind};
-pub use navigate::Found;
+pub use collection::{Entry, List, ListKind, Object, ObjectKind};
 pub use origin::{File, Form, Language, Origin, Quoting, Span};
 pub use text::{Builder, Text};
 pub use types::{Field, Type};

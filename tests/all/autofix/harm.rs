@@ -1,0 +1,308 @@
+//! What `--fix` leaves alone, because an edit could change something else.
+
+use super::*;
+
+/// A cluster whose document is `local.list`, with more blocks beside it.
+fn beside(blocks: &str) -> Workspace {
+    let workspace = cluster();
+    workspace
+        .write(
+            "locals.tf",
+            format!("locals {{\n  it   = jsonencode(local.list)\n  list = {SMALL}\n}}\n"),
+        )
+        .write("more.tf", blocks);
+    workspace
+}
+
+/// Adds a resource of that plan, such as `block` writes.
+fn add_cluster(plan: &mut Value, name: &str, change: Value) {
+    plan["resource_changes"]
+        .as_array_mut()
+        .unwrap()
+        .push(change);
+    let resources = plan["configuration"]["root_module"]["resources"].as_array_mut();
+    resources.unwrap().push(configured(name, "log_uri"));
+}
+
+#[test]
+fn another_reader_of_the_place_stops_the_edit() {
+    for (blocks, why) in [
+        (
+            r#"output "a" { value = local.list }"#,
+            "also change `output.a`",
+        ),
+        (
+            r#"output "a" { value = md5(local.it) }"#,
+            "also change `output.a`",
+        ),
+        (
+            r#"output "a" { value = filemd5("locals.tf") }"#,
+            "also change `output.a`",
+        ),
+        (
+            r#"output "a" { value = provider::b::c(local.list) }"#,
+            "also change `output.a`",
+        ),
+        (
+            r#"output "a" { value = "${timestamp()}${local.it}" }"#,
+            "also change `output.a`",
+        ),
+        (
+            r#"output "a" { value = lookup(local.list[0], "classification", "") }"#,
+            "also change `output.a`",
+        ),
+        (
+            "locals { unused = local.list[0].classification }",
+            "`local.unused` would not evaluate",
+        ),
+        (
+            "resource \"a_b\" \"c\" {\n count = 0\n d = local.list[0].classification\n}",
+            "`a_b.c` would not evaluate",
+        ),
+        (
+            "resource \"a_b\" \"c\" { for_each = local.list[0] }",
+            "also change `a_b.c",
+        ),
+        (
+            "module \"a\" {\n source = \"b/c/d\"\n list = local.list\n}",
+            "also change `module.a`",
+        ),
+        ("resource \"a_b\" \"c\" {", "`more.tf` cannot be evaluated"),
+    ] {
+        assert_leaves(&beside(blocks), "plan.json", why);
+    }
+}
+
+#[test]
+fn a_reader_that_the_edit_does_not_reach_is_no_obstacle() {
+    let workspace =
+        beside("output \"a\" { value = length(local.list) }\nlocals { unused = local.list }\n");
+    workspace.run("--fix plan.json");
+    assert_holds(read(workspace.path("locals.tf")), &[CAPITAL]);
+}
+
+#[test]
+fn a_file_that_a_provider_reads_by_its_name_is_left() {
+    for argument in [
+        r#"source = "emr/a.json""#,
+        r#"source_dir = "${path.module}/emr""#,
+    ] {
+        let workspace = cluster();
+        workspace
+            .write("locals.tf", locals(r#"file("emr/a.json")"#))
+            .write("emr/a.json", in_small_letters()["$json"].to_string())
+            .write(
+                "more.tf",
+                format!("resource \"a_b\" \"c\" {{ {argument} }}"),
+            );
+        assert_leaves(&workspace, "plan.json", "also change `a_b.c`");
+    }
+}
+
+#[test]
+fn a_parameter_that_happens_to_be_empty_is_not_deleted() {
+    let planned =
+        json!([{"Classification": "spark", "Configurations": [], "Properties": {"a": "1"}}]);
+    let workspace = resource(IT, DOCUMENT, returned(), json!({"$json": planned}));
+    let entry = |nested| {
+        format!(
+            r#"jsonencode([{{ Classification = "spark", Properties = {{ a = "1" }}, Configurations = {nested} }}])"#
+        )
+    };
+    workspace.write("more.tf", "locals { nested = [] }");
+    for (nested, why) in [
+        ("local.nested", "computes the value"),
+        ("[ /* none yet */ ]", "comment"),
+    ] {
+        assert_leaves(
+            workspace.write("locals.tf", locals(&entry(nested))),
+            "plan.json",
+            why,
+        );
+    }
+}
+
+#[test]
+fn source_that_is_not_the_planned_one_is_left() {
+    let changed = cluster();
+    assert_leaves(
+        changed.edit("locals.tf", "spark", "hive"),
+        "plan.json",
+        "no longer what was planned",
+    );
+    let rewired = cluster();
+    assert_leaves(
+        rewired.edit("main.tf", "local.it", "local.other"),
+        "plan.json",
+        "no longer what was planned",
+    );
+}
+
+#[test]
+fn caches_and_generated_files_are_left() {
+    let workspace = cluster();
+    workspace
+        .write(
+            "locals.tf",
+            locals(r#"file(".terraform/modules/a/a.json")"#),
+        )
+        .write(
+            ".terraform/modules/a/a.json",
+            in_small_letters()["$json"].to_string(),
+        );
+    assert_leaves(&workspace, "plan.json", "a remote module or a cache");
+    let workspace = cluster();
+    assert_leaves(
+        workspace.edit("locals.tf", "locals", "# Generated by a script.\nlocals"),
+        "plan.json",
+        "`locals.tf` is generated",
+    );
+}
+
+/// A root module in `prod/`, whose cluster is in the module `shared/` beside it.
+fn with_shared_module(attribute: &str, before: Value, after: Value) -> Workspace {
+    let mut plan = plan_for(IT, attribute, before, after);
+    let module = plan["configuration"]["root_module"].take();
+    plan["configuration"]["root_module"] =
+        json!({"module_calls": {"emr": {"source": "../shared", "module": module}}});
+    plan["resource_changes"][0]["address"] = format!("module.emr.{IT}").into();
+    let workspace = Workspace::new();
+    workspace
+        .write(".git/HEAD", "")
+        .write(
+            "prod/main.tf",
+            "module \"emr\" {\n  source = \"../shared\"\n}\n",
+        )
+        .write("prod/plan.json", plan.to_string())
+        .write("shared/main.tf", block(IT, attribute));
+    workspace
+}
+
+#[test]
+fn a_shared_module_gets_only_the_spelling_of_aws() {
+    let workspace = with_shared_module(DOCUMENT, returned(), in_small_letters());
+    workspace.write("shared/locals.tf", locals(&format!("jsonencode({SMALL})")));
+    workspace.run("--fix prod/plan.json");
+    assert_holds(read(workspace.path("shared/locals.tf")), &[CAPITAL]);
+
+    let workspace = with_shared_module("applications", json!(["Spark"]), json!(["spark"]));
+    workspace.write("shared/locals.tf", locals(r#"["spark"]"#));
+    assert_leaves(
+        &workspace,
+        "prod/plan.json",
+        "outside the root module's folder",
+    );
+
+    // Another caller may pass a folder with its slash.
+    let workspace = with_shared_module("log_uri", "s3n://logs/".into(), "s3://logs".into());
+    workspace.write("shared/locals.tf", locals(r#""s3://${lower("LOGS")}""#));
+    assert_leaves(
+        &workspace,
+        "prod/plan.json",
+        "outside the root module's folder",
+    );
+}
+
+#[test]
+fn two_plans_are_heard_before_either_gets_its_edit() {
+    let applied = |name: &str| plan_for(IT, "applications", json!([name]), json!(["spark"]));
+    let workspace = resource(IT, "applications", json!(["Spark"]), json!(["spark"]));
+    workspace.write("locals.tf", locals(r#"["spark"]"#));
+
+    workspace.write("other.json", applied("SPARK").to_string());
+    assert_leaves(
+        &workspace,
+        "plan.json other.json",
+        "a different edit in the same place",
+    );
+    let offered = workspace.run("--format json plan.json other.json").json();
+    assert_eq!(offered.0["summary"]["fixable"]["safe"], 0);
+
+    let mut content = applied("spark");
+    content["resource_changes"][0] = acting(content["resource_changes"][0].take(), &["no-op"]);
+    workspace.write("other.json", content.to_string());
+    assert_leaves(
+        &workspace,
+        "plan.json other.json",
+        "also change the plan `other.json`",
+    );
+
+    workspace.write("other.json", "{");
+    assert_eq!(workspace.run("--fix plan.json other.json").code, 2);
+    assert_eq!(read(workspace.path("locals.tf")), locals(r#"["spark"]"#));
+
+    workspace.write("other.json", applied("Spark").to_string());
+    workspace.run("--fix plan.json other.json");
+    assert_eq!(read(workspace.path("locals.tf")), locals(r#"["Spark"]"#));
+}
+
+#[test]
+fn resources_that_share_a_place_are_mended_together_or_not_at_all() {
+    let (other, [returned, written]) = ("aws_emr_cluster.other", ["s3n://logs/", "s3://logs"]);
+    for (action, after) in [(REPLACE, "s3://logs/"), (&["no-op"][..], written)] {
+        let mut plan = plan_for(IT, "log_uri", returned.into(), written.into());
+        let sibling = change(
+            other,
+            json!({"log_uri": returned}),
+            json!({"log_uri": written}),
+        );
+        add_cluster(&mut plan, other, acting(sibling, action));
+        let workspace = Workspace::new();
+        workspace
+            .write("main.tf", block(IT, "log_uri") + &block(other, "log_uri"))
+            .write("plan.json", plan.to_string());
+        assert_mends(
+            &workspace,
+            "locals.tf",
+            &locals("\"s3://logs\""),
+            &locals(&format!("\"{after}\"")),
+        );
+    }
+}
+
+#[test]
+fn the_harmful_edits_are_singled_out_among_many() {
+    const MANY: usize = 60;
+    let (seen, hashed) = ([7, 8, 40], [13, 59]);
+    let changes = (0..MANY).map(|at| {
+        change(
+            &format!("{IT}[{at}]"),
+            json!({DOCUMENT: returned()}),
+            json!({DOCUMENT: in_small_letters()}),
+        )
+    });
+    let mut plan = plan(changes);
+    plan["configuration"] = json!({"root_module": {"resources": [{
+        "address": IT,
+        "count_expression": {"constant_value": MANY},
+        "expressions": {DOCUMENT: {"references": ["local.it", "count.index"]}},
+    }]}});
+    let readers = seen.iter().map(|at| format!("local.it[{at}]")).chain(
+        hashed
+            .iter()
+            .map(|at| format!("md5(jsonencode(local.it[{at}]))")),
+    );
+    let outputs: String = readers
+        .enumerate()
+        .map(|(at, value)| format!("output \"o{at}\" {{ value = {value} }}\n"))
+        .collect();
+    let main = block(IT, DOCUMENT).replace(
+        "local.it",
+        &format!("jsonencode(local.it[count.index])\n  count = {MANY}"),
+    );
+    let workspace = Workspace::new();
+    workspace
+        .write("main.tf", main + &outputs)
+        .write("plan.json", plan.to_string());
+    let list = |is_small: &dyn Fn(usize) -> bool| {
+        let lines =
+            (0..MANY).map(|at| format!("    {},\n", if is_small(at) { SMALL } else { CAPITAL }));
+        locals(&format!("[\n{}  ]", lines.collect::<String>()))
+    };
+    assert_mends(
+        &workspace,
+        "locals.tf",
+        &list(&|_| true),
+        &list(&|at| seen.contains(&at) || hashed.contains(&at)),
+    );
+}
