@@ -66,6 +66,10 @@ impl Fixing {
         );
         // What could not be judged might have had something against an edit.
         let made = self.level.filter(|_| report.problems.is_empty());
+        if made != self.level {
+            let warning = "`--fix` edits nothing until all the input can be judged.";
+            report.warnings.push(warning.to_owned());
+        }
         let mut files = Vec::new();
         if made.is_some() {
             let inputs = self

@@ -35,6 +35,8 @@ pub struct Difference {
     pub edit: Edit,
     /// The values are members of the set of strings at `path`.
     pub is_item: bool,
+    /// How many of the lists and objects around it, from the innermost, are not in `before`.
+    pub lacked_around: usize,
     /// The last key of the path as the user wrote it, where that is known.
     pub spelling: Option<Str>,
 }

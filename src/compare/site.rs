@@ -187,6 +187,9 @@ impl<'a> Site<'a> {
             forces: path.meets(&self.resource.forcing),
             edit: if restores { Edit::Restore } else { Edit::Prose },
             is_item: matches!(self.via, Via::Item),
+            lacked_around: std::iter::successors(self.parent, |it| it.parent)
+                .take_while(|it| it.before.is_absent())
+                .count(),
             before: copy(self.before),
             after: copy(self.after),
             path,

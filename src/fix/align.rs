@@ -1,4 +1,4 @@
-//! What `terraform fmt` lines up in neighbouring lines: each `=`, and the comments at their ends.
+//! What `terraform fmt` makes of a line by the lines around it: its indentation, and the columns of its `=` and its comment.
 
 use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
@@ -9,8 +9,32 @@ pub struct Line {
     pub range: Range<usize>,
     /// Its first `=`, unless a bracket after that is left unmatched.
     equals: Option<usize>,
+    /// Each `=` that follows code.
+    assignments: Vec<usize>,
     /// A comment that follows code.
     comment: Option<usize>,
+    /// How many more brackets it opens than it closes.
+    opens: i64,
+}
+
+/// For each level of indentation, how many brackets are open on the line that began it.
+#[derive(Clone, Default)]
+pub struct Levels(Vec<i64>);
+
+impl Levels {
+    /// Moves past a line, and gives its level.
+    pub fn pass(&mut self, line: &Line) -> usize {
+        let mut closed = -line.opens;
+        while closed > 0
+            && let Some(open) = self.0.pop()
+        {
+            self.0.extend((open > closed).then_some(open - closed));
+            closed -= open;
+        }
+        let level = self.0.len();
+        self.0.extend((line.opens > 0).then_some(line.opens));
+        level
+    }
 }
 
 impl Line {
@@ -21,14 +45,14 @@ impl Line {
 
 pub fn lines(text: &[u8]) -> Vec<Line> {
     let (mut lines, mut line) = (Vec::new(), Line::default());
-    let (mut at, mut depth, mut has_code) = (0, 0, false);
+    let (mut at, mut opened_before_equals, mut has_code) = (0, 0, false);
     loop {
         let rest = text.get(at..).unwrap_or_default();
         let length = match rest {
             [] | [b'\n', ..] => {
                 let end = text.len().min(at + 1);
                 line.range.end = end;
-                line.equals = line.equals.filter(|_| depth == 0);
+                line.equals = line.equals.filter(|_| line.opens == opened_before_equals);
                 lines.push(std::mem::take(&mut line));
                 if rest.is_empty() {
                     return lines;
@@ -46,12 +70,15 @@ pub fn lines(text: &[u8]) -> Vec<Line> {
             [b'"', ..] => quoted_length(rest),
             [b'<', b'<', ..] => heredoc_length(rest),
             [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => 2,
-            [b'=', ..] if line.equals.is_none() && has_code => {
-                (line.equals, depth) = (Some(at), 0);
+            [b'=', ..] if has_code => {
+                if line.equals.is_none() {
+                    (line.equals, opened_before_equals) = (Some(at), line.opens);
+                }
+                line.assignments.push(at);
                 1
             }
             [byte, ..] => {
-                depth += i64::from(b"{[(".contains(byte)) - i64::from(b"}])".contains(byte));
+                line.opens += i64::from(b"{[(".contains(byte)) - i64::from(b"}])".contains(byte));
                 1
             }
         };
@@ -95,9 +122,29 @@ fn heredoc_length(text: &[u8]) -> usize {
     length
 }
 
+/// The text must start where a [`Line`] does, within these levels.
+pub fn indented(text: &[u8], mut levels: Levels) -> Vec<u8> {
+    let mut indented = Vec::with_capacity(text.len());
+    for line in lines(text) {
+        let (level, whole) = (levels.pass(&line), &text[line.range]);
+        match whole.trim_ascii_start() {
+            [] => indented.extend(whole),
+            content => indented.extend(std::iter::repeat_n(&b' ', 2 * level).chain(content)),
+        }
+    }
+    indented
+}
+
 /// The text must start where a [`Line`] does.
 pub fn aligned(text: &[u8]) -> Vec<u8> {
-    column(&column(text, |line| line.equals), |line| line.comment)
+    // A `=` that was lined up may no longer be one that is.
+    let (mut squeezed, mut copied) = (Vec::with_capacity(text.len()), 0);
+    for at in lines(text).into_iter().flat_map(|line| line.assignments) {
+        squeezed.extend(text[copied..at].trim_ascii_end().iter().chain(b" "));
+        copied = at;
+    }
+    squeezed.extend(&text[copied..]);
+    column(&column(&squeezed, |line| line.equals), |line| line.comment)
 }
 
 fn column(text: &[u8], cell: fn(&Line) -> Option<usize>) -> Vec<u8> {

@@ -13,7 +13,7 @@ use std::path::Path;
 
 /// Singling out harmful edits may take this many evaluations or, in a small configuration, this many readings.
 const FEWEST_EVALUATIONS: usize = 24;
-const MOST_READINGS: usize = 200_000;
+const MOST_READINGS: usize = 40_000;
 
 /// Patches that share edits, and so are made together or not at all.
 pub type Group<'a> = Vec<&'a Patch>;

@@ -146,7 +146,21 @@ fn arrive(
             inner.change(list.members.get(at), errand)?;
         }
     }
-    descend(wish, value, &deeper, depth + 1)
+    descend(wish, value, &deeper, depth + 1)?;
+    let gone = wish
+        .items
+        .values()
+        .chain(wish.entries.values())
+        .filter(|it| it.is_gone());
+    let is_lacked = |it: &&Errand| {
+        let path = &it.step.difference.path;
+        depth >= path.outer && depth + it.step.lacked_around + 1 >= path.steps.len()
+    };
+    if !deeper.is_empty() && deeper.iter().all(is_lacked) && gone.count() == value.member_count() {
+        wish.becomes = Some(Becomes::Gone);
+        deeper.iter().for_each(|it| wish.note(it));
+    }
+    Ok(())
 }
 
 impl Wish {

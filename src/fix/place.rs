@@ -161,7 +161,8 @@ impl Placer<'_, '_> {
                         basis_of_added = Basis::Applied;
                     }
                 }
-                (None, _) => {}
+                (None, None) => {}
+                (None, Some(Becomes::Gone)) => return Err(Left::Computed(None)),
                 (Some(entry), Some(Becomes::Gone)) => match whole_entry(entry) {
                     Ok(span) => {
                         admit(self.source, &span.file, inner.basis)?;

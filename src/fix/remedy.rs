@@ -10,6 +10,7 @@ use crate::resource::{Context, Resource};
 use crate::rules::Knowledge;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use std::cell::LazyCell;
 
 /// The steps for one finding.
 pub struct Remedy<'a> {
@@ -27,6 +28,8 @@ pub struct Remedy<'a> {
 pub struct Respelling<'a> {
     pub difference: &'a Difference,
     pub basis: Basis,
+    /// How many of the lists and objects around it AWS lacks. They go too, once they are empty.
+    pub lacked_around: usize,
 }
 
 /// Why the new text is the right one.
@@ -50,7 +53,10 @@ pub fn is_due(assessment: &Assessment) -> bool {
 }
 
 /// One for each finding that has a remedy, and `None` for a spurious or perpetual one that has none.
-pub fn of<'a>(context: &Context, assessment: &'a Assessment) -> Vec<(Topic, Option<Remedy<'a>>)> {
+pub fn of<'a: 'c, 'c>(
+    context: &'c Context<'c>,
+    assessment: &'a Assessment,
+) -> Vec<(Topic, Option<Remedy<'a>>)> {
     let mender = Mender::new(context, assessment);
     let mut remedies = Vec::new();
     let verdict = assessment.verdict.as_ref();
@@ -75,7 +81,8 @@ pub fn of<'a>(context: &Context, assessment: &'a Assessment) -> Vec<(Topic, Opti
     remedies
 }
 
-struct Mender<'a> {
+struct Mender<'a, 'c> {
+    context: &'c Context<'c>,
     assessment: &'a Assessment<'a>,
     /// The places that AWS returns in a spelling of its own.
     respelt_by_aws: HashSet<Path>,
@@ -95,11 +102,12 @@ fn by_aws(difference: &Difference) -> Respelling<'_> {
     Respelling {
         difference,
         basis: Basis::Aws,
+        lacked_around: 0,
     }
 }
 
-impl<'a> Mender<'a> {
-    fn new(context: &Context, assessment: &'a Assessment<'a>) -> Self {
+impl<'a: 'c, 'c> Mender<'a, 'c> {
+    fn new(context: &'c Context<'c>, assessment: &'a Assessment<'a>) -> Self {
         // An assessment has no perpetual flags for an update.
         let unraised = (assessment.action == Action::Update)
             .then(|| Resource::new(context, assessment.change, Action::Update).ok())
@@ -114,6 +122,7 @@ impl<'a> Mender<'a> {
             _ => None,
         };
         Self {
+            context,
             assessment,
             respelt_by_aws: perpetual.map(|flag| flag.at.path.clone()).collect(),
             misspelt: assessment.flags.iter().filter_map(misspelling).collect(),
@@ -149,7 +158,11 @@ impl<'a> Mender<'a> {
             true => Basis::Aws,
             false => Basis::Applied,
         };
-        Respelling { difference, basis }
+        Respelling {
+            difference,
+            basis,
+            lacked_around: difference.lacked_around,
+        }
     }
 
     fn verdict(&self, verdict: &'a Verdict<'a>) -> Option<Remedy<'a>> {
@@ -172,13 +185,22 @@ impl<'a> Mender<'a> {
     fn spellings(&self, verdict: &'a Verdict<'a>) -> Option<Remedy<'a>> {
         let (mut applicability, mut steps) = (Applicability::Safe, Vec::new());
         let misspelt: HashMap<_, _> = self.misspelt.values().map(|it| (&it.path, *it)).collect();
+        let (change, action) = (self.assessment.change, self.assessment.action);
+        let resource = LazyCell::new(|| Resource::new(self.context, change, action).ok());
+        // What does not force the replacement is forgiven or ignored, unless it would be an update of its own.
+        let would_update = |path: &Path| {
+            resource.as_ref().is_some_and(|it| {
+                Knowledge::of(&change.type_name).updates_in_place(it, path)
+                    && !it.ignores(path.attribute())
+            })
+        };
         for weighed in &verdict.differences {
             let difference = &weighed.difference;
             let is_spurious = difference.kind() == Kind::Spurious;
             let is_forgiven = difference.rule.is_some_and(|it| it.forgiven_from.is_some());
             match weighed.role {
-                // It would be an update of its own, once the replacement is gone.
-                Role::Idle if is_exact(difference) && !is_forgiven => {}
+                Role::Idle
+                    if is_exact(difference) && !is_forgiven && would_update(&difference.path) => {}
                 Role::Cause if verdict.inherits(difference) => continue,
                 Role::Cause if is_spurious && is_exact(difference) => {}
                 Role::Cause if difference.rule == Some(&KEY_IGNORED) => {

@@ -1,6 +1,6 @@
 //! Makes edits, a few whole lines at a time, and lines up again what `terraform fmt` had lined up there.
 
-use super::align::{self, Line};
+use super::align::{self, Levels, Line};
 use super::edit::{Edit, spliced};
 use crate::source::written::File;
 use foldhash::HashMap;
@@ -11,25 +11,43 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// Remembers the lines of each file that needed lining up.
 #[derive(Default)]
-pub struct Splicer(Mutex<HashMap<PathBuf, Arc<[Line]>>>);
+pub struct Splicer(Mutex<HashMap<PathBuf, Arc<Layout>>>);
+
+/// An HCL file's lines, and the levels of indentation that each starts within.
+struct Layout {
+    lines: Vec<Line>,
+    levels: Vec<Levels>,
+}
 
 /// Whole lines, and the edits in them.
 pub struct Window<'a> {
     pub file: &'a Arc<File>,
     pub range: Range<usize>,
     pub edits: Vec<&'a Edit>,
-    may_need_aligning: bool,
+    /// Those that it starts within. `None` if no edit to its file can move anything to another column.
+    levels: Option<Levels>,
 }
 
 impl Window<'_> {
     pub fn edited(&self) -> Vec<u8> {
         let old = &self.file.bytes[self.range.clone()];
         let new = spliced(self.file, self.range.clone(), self.edits.iter().copied());
-        match self.may_need_aligning && align::aligned(old) == old {
-            true => align::aligned(&new),
-            false => new,
+        match &self.levels {
+            Some(levels) => laid_out_like(old, new, levels),
+            None => new,
         }
     }
+}
+
+/// Each of the formatter's rules is applied only if the old text kept it.
+fn laid_out_like(old: &[u8], mut new: Vec<u8>, levels: &Levels) -> Vec<u8> {
+    if align::indented(old, levels.clone()) == old {
+        new = align::indented(&new, levels.clone());
+    }
+    if align::aligned(old) == old {
+        new = align::aligned(&new);
+    }
+    new
 }
 
 /// Whether a `=` or a comment may now stand in another column.
@@ -61,6 +79,10 @@ impl Splicer {
                 copied = window.range.end;
             }
             bytes.extend(file.bytes.get(copied..).unwrap_or_default());
+            // Brackets that have moved to another line can change the indentation beyond their window.
+            if windows[0].levels.is_some() {
+                bytes = laid_out_like(&file.bytes, bytes, &Levels::default());
+            }
             (file.clone(), bytes)
         };
         windows
@@ -82,15 +104,15 @@ impl Splicer {
         let mut windows: Vec<Window> = Vec::new();
         for edits in edits.chunk_by(|a, b| a.file.real_path == b.file.real_path) {
             let (file, first) = (&edits[0].file, windows.len());
-            let lines = edits
+            let layout = edits
                 .iter()
                 .any(|it| may_shift(it))
-                .then(|| self.lines(file));
+                .then(|| self.layout(file));
             for edit in edits {
                 let last = windows[first..].last_mut();
                 let covered = last.as_ref().map_or(0, |it| it.range.end);
-                let range = match &lines {
-                    Some(lines) => neighbourhood(lines, &edit.range, covered, reach),
+                let range = match &layout {
+                    Some(layout) => neighbourhood(&layout.lines, &edit.range, covered, reach),
                     None => file.line_start(edit.range.start)..file.line_range(edit.range.end).end,
                 };
                 match last.filter(|it| range.start <= it.range.end) {
@@ -99,10 +121,12 @@ impl Splicer {
                         last.edits.push(edit);
                     }
                     None => windows.push(Window {
+                        levels: layout
+                            .as_ref()
+                            .map(|it| it.levels[line_at(&it.lines, range.start)].clone()),
                         file,
                         range,
                         edits: vec![edit],
-                        may_need_aligning: lines.is_some(),
                     }),
                 }
             }
@@ -110,13 +134,29 @@ impl Splicer {
         windows
     }
 
-    fn lines(&self, file: &File) -> Arc<[Line]> {
+    fn layout(&self, file: &File) -> Arc<Layout> {
+        let read = || {
+            let (lines, mut levels) = (align::lines(&file.bytes), Levels::default());
+            let before = |line| {
+                let before = levels.clone();
+                levels.pass(line);
+                before
+            };
+            let levels = lines.iter().map(before).collect();
+            Arc::new(Layout { lines, levels })
+        };
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let lines = known.entry(file.real_path.clone());
-        lines
-            .or_insert_with(|| align::lines(&file.bytes).into())
+        known
+            .entry(file.real_path.clone())
+            .or_insert_with(read)
             .clone()
     }
+}
+
+fn line_at(lines: &[Line], offset: usize) -> usize {
+    lines
+        .partition_point(|it| it.range.start <= offset)
+        .saturating_sub(1)
 }
 
 /// The lines of an edit, and those around them that are or could become lined up with them.
@@ -127,12 +167,7 @@ fn neighbourhood(
     covered: usize,
     reach: usize,
 ) -> Range<usize> {
-    let line_at = |at| {
-        lines
-            .partition_point(|it| it.range.start <= at)
-            .saturating_sub(1)
-    };
-    let (first, last) = (line_at(edit.start), line_at(edit.end));
+    let (first, last) = (line_at(lines, edit.start), line_at(lines, edit.end));
     let above = lines[..first].iter().rev().take(reach);
     let above = above
         .take_while(|it| it.is_aligned_with_others())

@@ -338,7 +338,8 @@ fn details(report: &Report, section: &Section, verbose: bool) -> String {
 fn ways_through(report: &Report, section: &Section) -> String {
     const MOST_WAIVERS: usize = 5;
     let own = section.members.iter().chain(&section.brief);
-    let failing = own.filter(|entry| entry.fails() && entry.finding.pin.leader.is_none());
+    let failing = own
+        .filter(|entry| entry.fails() && !entry.is_mended() && entry.finding.pin.leader.is_none());
     let failing = failing.take(MOST_WAIVERS + 1).collect_vec();
     let file = crate::gate::FILE_NAME;
     match failing.len() {

@@ -22,7 +22,7 @@ pub use escape::inert;
 pub use markdown::SMALLEST_COMMENT;
 pub use mends::Fixed;
 
-use crate::findings::Finding;
+use crate::findings::{Finding, Outlook};
 use crate::gate::{Status, Trigger};
 use crate::model::Kind;
 use crate::prose::{code, count};
@@ -94,6 +94,12 @@ pub struct Report {
 impl Entry {
     pub fn fails(&self) -> bool {
         matches!(self.status, Status::Fails(_))
+    }
+
+    /// `--fix` has ended it, so it needs no waiver.
+    fn is_mended(&self) -> bool {
+        let mend = self.finding.mend.as_ref();
+        mend.is_some_and(|it| it.outlook == Outlook::Made && it.ended_by.is_some())
     }
 
     fn waiver(&self) -> Option<&str> {

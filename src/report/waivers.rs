@@ -20,7 +20,12 @@ impl PlanName {
 
 /// The failing findings, less the followers that their leader's entry would waive.
 pub fn due(report: &Report) -> Vec<&Entry> {
-    let failing = || report.entries.iter().filter(|entry| entry.fails());
+    let failing = || {
+        report
+            .entries
+            .iter()
+            .filter(|entry| entry.fails() && !entry.is_mended())
+    };
     let leaders: HashMap<_, _> = failing()
         .filter(|entry| entry.finding.can_lead())
         .map(|entry| {

@@ -306,3 +306,22 @@ fn the_harmful_edits_are_singled_out_among_many() {
         &list(&|at| seen.contains(&at) || hashed.contains(&at)),
     );
 }
+
+#[test]
+fn a_null_that_only_a_type_supplies_has_no_edit() {
+    let written = json!([{"Classification": "spark", "Properties": {"a": "1"}}]);
+    let mut planned = written.clone();
+    planned[0]["Configurations"] = Value::Null;
+    let mut plan = plan_for(IT, DOCUMENT, returned(), json!({"$json": planned}));
+    plan["variables"] = json!({"list": {"value": written}});
+    let of = "{ Classification = string, Properties = map(string), Configurations = optional(list(string)) }";
+    let workspace = cluster();
+    workspace
+        .write("plan.json", plan.to_string())
+        .write("locals.tf", locals("jsonencode(var.list)"))
+        .write(
+            "more.tf",
+            format!("variable \"list\" {{\n type = list(object({of}))\n default = {CAPITAL}\n}}"),
+        );
+    assert_leaves(&workspace, "plan.json", "computes the value");
+}

@@ -68,8 +68,10 @@ fn cluster() -> Workspace {
     workspace
 }
 
-/// Every file's bytes, by name.
-fn snapshot(workspace: &Workspace) -> Vec<(String, Vec<u8>)> {
+/// A file's name and its bytes.
+type Saved = (String, Vec<u8>);
+
+fn snapshot(workspace: &Workspace) -> Vec<Saved> {
     let entries = walkdir::WalkDir::new(workspace.path("")).sort_by_file_name();
     let files = entries
         .into_iter()

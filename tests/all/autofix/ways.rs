@@ -36,7 +36,7 @@ fn a_recorded_configuration_is_mended_where_each_value_is_written() {
     let workspace = Workspace::with(WRITTEN);
     let before = snapshot(&workspace);
     assert_eq!(workspace.run("--fix=all plan.json").code, 1);
-    let diff = |((name, old), (_, new)): (&(String, Vec<u8>), &(String, Vec<u8>))| {
+    let diff = |((name, old), (_, new)): (&Saved, &Saved)| {
         let [old, new] = [old, new].map(|it| String::from_utf8_lossy(it).replace('\r', "␍"));
         let diff = similar::TextDiff::from_lines(&old, &new);
         diff.unified_diff()
@@ -329,4 +329,71 @@ fn what_may_be_a_real_change_is_not_overwritten() {
         );
         assert_eq!(read(workspace.path("locals.tf")), written);
     }
+}
+
+#[test]
+fn a_spelling_that_causes_nothing_is_not_edited() {
+    let workspace = cluster();
+    let mut plan = plan_for(IT, DOCUMENT, returned(), in_small_letters());
+    let change = &mut plan["resource_changes"][0]["change"];
+    (
+        change["before"]["applications"],
+        change["after"]["applications"],
+    ) = (json!(["Spark"]), json!(["spark"]));
+    plan["configuration"]["root_module"]["resources"][0]["expressions"]["applications"] =
+        json!({"constant_value": ["spark"]});
+    let main = block(IT, DOCUMENT).replace('}', "  applications = [\"spark\"]\n}");
+    assert_mends(
+        workspace.write("plan.json", plan.to_string()),
+        "main.tf",
+        &main,
+        &main,
+    );
+    assert_holds(read(workspace.path("locals.tf")), &[CAPITAL]);
+}
+
+#[test]
+fn an_object_that_only_held_a_default_goes_with_it() {
+    let job = |returned: Value| {
+        let planned = json!({"$json": {"image": "a", "networkConfiguration": {"assignPublicIp": "DISABLED"}}});
+        resource(
+            "aws_batch_job_definition.it",
+            "container_properties",
+            json!({"$json": returned}),
+            planned,
+        )
+    };
+    let written =
+        r#"jsonencode({ image = "a", networkConfiguration = { assignPublicIp = "DISABLED" } })"#;
+    assert_local(
+        &job(json!({"image": "a"})),
+        written,
+        r#"jsonencode({ image = "a" })"#,
+    );
+    assert_local(
+        &job(json!({"image": "a", "networkConfiguration": {}})),
+        written,
+        r#"jsonencode({ image = "a", networkConfiguration = {} })"#,
+    );
+}
+
+#[test]
+fn brackets_that_move_are_indented_as_terraform_fmt_does_it() {
+    let limit = |name| json!({"name": name});
+    assert_local(
+        &task(
+            json!({"ulimits": [limit("a"), limit("b"), limit("c")]}),
+            json!({"ulimits": [limit("c"), limit("a"), limit("b")]}),
+        ),
+        r#"jsonencode([{ name = "app", ulimits = [{
+    name = "c"
+    }, {
+    name = "a"
+  }, { name = "b" }] }])"#,
+        r#"jsonencode([{ name = "app", ulimits = [{
+    name      = "a"
+    }, { name = "b" }, {
+    name      = "c"
+  }] }])"#,
+    );
 }
