@@ -24,7 +24,7 @@ impl Evaluator<'_, '_> {
             Kind::Traversal(start, steps) => self
                 .eval(start, scope)
                 .and_then(|start| self.traverse(start, steps, scope)),
-            Kind::Call(call) => self.call(call, scope),
+            Kind::Call(call) => self.shared_call(expr, call, scope),
             Kind::Unary(operator, operand) => self.unary(*operator, operand, scope),
             Kind::Binary(operator, operands) => self.binary(*operator, operands, scope),
             Kind::Conditional(operands) => self.conditional(operands, scope),
@@ -36,6 +36,12 @@ impl Evaluator<'_, '_> {
         Ok(self.eval(expr, scope)?.with_member(expr.span.clone()))
     }
 
+    /// A key's text is copied.
+    fn key(&mut self, expr: &Expr, scope: Scope) -> Outcome {
+        let key = self.eval(expr, scope)?;
+        self.spend(key.text_weight()).and(Ok(key))
+    }
+
     fn tuple(&mut self, items: &[Expr], scope: Scope) -> Outcome {
         let items = items.iter().map(|item| self.member(item, scope));
         Written::tuple(items.try_collect()?)
@@ -45,7 +51,7 @@ impl Evaluator<'_, '_> {
         let mut yielded = Vec::with_capacity(items.len());
         for item in items {
             yielded.push(Yielded {
-                key: Some(self.eval(&item.key, scope)?.with_member(item.span.clone())),
+                key: Some(self.key(&item.key, scope)?.with_member(item.span.clone())),
                 value: self.member(&item.value, scope)?,
             });
         }
@@ -62,13 +68,12 @@ impl Evaluator<'_, '_> {
         steps: &[Access],
         scope: Scope,
     ) -> Outcome {
+        self.spend(steps.len() / 4)?;
         for (at, step) in steps.iter().enumerate() {
             let next = match step {
                 Access::Attribute(name) => value.get(name),
-                Access::Index(index) => {
-                    self.eval(index, scope).and_then(|it| index_of(&value, &it))
-                }
-                Access::Splat(inner) => self.splat(&value, inner, scope),
+                Access::Index(index) => self.key(index, scope).and_then(|it| index_of(&value, &it)),
+                Access::Splat(inner) => self.deeper(|this| this.splat(&value, inner, scope)),
             };
             value = match next {
                 // The steps that are left still count among the inputs of the unknown.
@@ -147,7 +152,7 @@ impl Evaluator<'_, '_> {
                 }
             }
             let member = || from.origin.member.clone();
-            let key = each.key.as_ref().map(|key| this.eval(key, scope));
+            let key = each.key.as_ref().map(|key| this.key(key, scope));
             let next = key.transpose().and_then(|key| {
                 Ok(match key {
                     None => Yielded {

@@ -13,11 +13,15 @@ pub use variables::Variable;
 
 use super::Source;
 use super::module::Instance;
-use super::syntax::{Expr, Kind};
+use super::syntax::{Call, Expr, Kind};
 use super::written::{Data, Form, OVER_BUDGET, Outcome, Stop, Unknown, Why, Written, digest_of};
 use crate::limits::{EVALUATION_DEPTH, EVALUATION_STEPS};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+
+/// Comparing the types of two values costs less than reading them.
+const TYPES_IN_A_STEP: usize = 64;
+const STEPS_WORTH_SHARING: usize = 256;
 
 /// What the names in an expression mean.
 #[derive(Clone, Copy, Default)]
@@ -123,7 +127,37 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         instance.remember(name, value)
     }
 
-    fn deeper(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    /// So that `merge(var.a, var.b)[each.key]` merges once, and not once for each instance.
+    fn shared_call(&mut self, expr: &Expr, call: &Call, scope: Scope) -> Outcome {
+        let may_share =
+            scope.binding.is_some() && scope.template.is_none() && !self.source.is_edited;
+        let (Some(instance), Some(span), true) = (scope.instance, &expr.span, may_share) else {
+            return self.call(call, scope);
+        };
+        let name = || format!("call at {:p} {:?}", span.file, span.range);
+        if call.is_shared.load(Relaxed)
+            && let Some(value) = instance.remembered(&name())
+        {
+            return Ok(value);
+        }
+        let (steps_left, doubts) = (self.steps_left, self.doubts);
+        let value = self.call(call, scope)?;
+        let mut is_shared = steps_left - self.steps_left > STEPS_WORTH_SHARING
+            && self.doubts == doubts
+            && !self.went_too_deep;
+        if is_shared {
+            expr.references(&mut Vec::new(), &mut |name, _| {
+                is_shared &= scope.bound(name).is_none()
+            });
+        }
+        if !is_shared {
+            return Ok(value);
+        }
+        call.is_shared.store(true, Relaxed);
+        Ok(instance.remember(name(), value))
+    }
+
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.went_too_deep |= self.depth >= EVALUATION_DEPTH;
         self.spend(1)?;
         self.depth += 1;

@@ -1,6 +1,6 @@
 //! Arithmetic, comparison, logic and `? :`.
 
-use super::{Evaluator, Scope};
+use super::{Evaluator, Scope, TYPES_IN_A_STEP};
 use crate::source::syntax::{BinaryOperator, Expr, Kind, UnaryOperator};
 use crate::source::written::{Data, Outcome, Stop, Type, UNSUPPORTED, Why, Written, number};
 use bigdecimal::Zero;
@@ -13,6 +13,7 @@ impl Evaluator<'_, '_> {
         scope: Scope,
     ) -> Outcome {
         let operand = self.eval(operand, scope)?;
+        self.spend(operand.text_weight())?;
         let result = match operator {
             UnaryOperator::Not => (!operand.boolean()?).into(),
             UnaryOperator::Neg => number::value(&-operand.number()?)?,
@@ -37,7 +38,16 @@ impl Evaluator<'_, '_> {
         let result = match operator {
             BinaryOperator::And => self.logical(false, [left, right]),
             BinaryOperator::Or => self.logical(true, [left, right]),
-            _ => calculate(operator, &left?, &right?),
+            _ => {
+                let (left, right) = (left?, right?);
+                self.spend(match operator {
+                    BinaryOperator::Eq | BinaryOperator::NotEq => {
+                        left.weight().min(right.weight()) / TYPES_IN_A_STEP
+                    }
+                    _ => left.text_weight() + right.text_weight(),
+                })?;
+                calculate(operator, &left, &right)
+            }
         };
         Ok(Written { secret, ..result? })
     }
@@ -91,7 +101,7 @@ impl Evaluator<'_, '_> {
         if others == Type::Any || (own == Type::Any && !chosen.is_null()) {
             return Ok(chosen);
         }
-        self.spend((chosen.weight() + other.weight()) / 64)?;
+        self.spend((chosen.weight() + other.weight()) / TYPES_IN_A_STEP)?;
         match Type::unify(&[&own, &others]) {
             Some(unified) if unified != own && unified.is_moderate() => chosen.convert(&unified),
             None if !own.holds_any() && !others.holds_any() => Err(Stop::Fails),

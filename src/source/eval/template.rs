@@ -80,7 +80,9 @@ impl Evaluator<'_, '_> {
                 if condition.is_unknown() && self.source.is_edited {
                     // Only to note what they read.
                     for branch in [then, otherwise] {
-                        _ = self.render(template, branch, scope, &mut Builder::default());
+                        _ = self.deeper(|this| {
+                            this.render(template, branch, scope, &mut Builder::default())
+                        });
                     }
                 }
                 let branch = if condition.boolean()? {
@@ -88,12 +90,12 @@ impl Evaluator<'_, '_> {
                 } else {
                     otherwise
                 };
-                self.render(template, branch, scope, out)
+                self.deeper(|this| this.render(template, branch, scope, out))
             }
             Part::For(over, body) => {
                 let mut inner = Builder::default();
                 let collection = self.repeat(over, scope, &mut |this, scope, _| {
-                    this.render(template, body, scope, &mut inner)
+                    this.deeper(|this| this.render(template, body, scope, &mut inner))
                 })?;
                 out.mark_like(&collection);
                 out.append(inner)

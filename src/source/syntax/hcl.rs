@@ -1,6 +1,6 @@
 //! The native syntax, from hcl-edit's tree. Names and strings are read from the text, where their places are known.
 
-use super::line_breaks::{Within, without_needless_breaks};
+use super::line_breaks::{MOST_KEYS, Within, without_needless_breaks};
 use super::{Access, Attribute, Block, Body, Call, Expr, For, Item, Kind, Loop};
 use crate::model::value::Str;
 use crate::source::written::{
@@ -18,19 +18,8 @@ const MOST_NESTED_SPLATS: usize = 16;
 
 /// The error is in words that do not quote the text, which may hold a secret.
 pub fn parse_body(text: &Arc<Text>) -> Result<Body, String> {
-    match as_terraform_does(text.as_str(), Within::Items, parser::parse_body) {
-        Ok(body) => Ok(Reader(text).body(&body)),
-        Err(error) => Err(format!(
-            "line {} is not HCL that can be read ({})",
-            text.as_str()
-                .bytes()
-                .take(error.location().offset())
-                .filter(|it| *it == b'\n')
-                .count()
-                + 1,
-            error.message()
-        )),
-    }
+    let body = as_terraform_does(text.as_str(), Within::Items, parser::parse_body)?;
+    Ok(Reader(text).body(&body))
 }
 
 pub fn parse_template(text: &Arc<Text>) -> Option<Expr> {
@@ -48,8 +37,21 @@ fn as_terraform_does<T>(
     text: &str,
     within: Within,
     parse: fn(&str) -> Result<T, Error>,
-) -> Result<T, Error> {
-    parse(text).or_else(|_| allowing_repeated_keys(without_needless_breaks(text, within), parse))
+) -> Result<T, String> {
+    let may_have_too_many_keys = text.len() > MOST_KEYS * "k=1,".len();
+    if !may_have_too_many_keys && let Ok(parsed) = parse(text) {
+        return Ok(parsed);
+    }
+    let shown = without_needless_breaks(text, within)
+        .ok_or_else(|| format!("it has an object with more than {MOST_KEYS} keys"))?;
+    allowing_repeated_keys(shown, parse).map_err(|error| {
+        let before = text.bytes().take(error.location().offset());
+        let line = before.filter(|it| *it == b'\n').count() + 1;
+        format!(
+            "line {line} is not HCL that can be read ({})",
+            error.message()
+        )
+    })
 }
 
 /// hcl-edit refuses an object with one key twice, and Terraform does not. So the parser is shown another letter there.
@@ -211,6 +213,7 @@ impl<'a> Reader<'a> {
             name: name.trim_prefix("core::").into(),
             arguments: call.args.iter().map(|it| self.expression(it)).collect(),
             expands_last: call.args.expand_final(),
+            is_shared: false.into(),
         }
     }
 

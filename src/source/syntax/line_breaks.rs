@@ -4,8 +4,10 @@
 /// What a piece of text lies in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Within<'a> {
-    /// A file, a block or an object, where a line break ends an item.
+    /// A file or a block, where a line break ends an item.
     Items,
+    /// The same, with a count of its `=` and `:`.
+    Object(usize),
     /// Brackets, a `for` or an interpolation, where it is only space.
     Expression,
     Quotes,
@@ -14,16 +16,24 @@ pub enum Within<'a> {
     TemplateFile,
 }
 
-pub fn without_needless_breaks(text: &str, outermost: Within) -> String {
+/// hcl-edit compares each key of an object with all before it.
+pub const MOST_KEYS: usize = 20_000;
+
+/// `None` if an object has too many keys.
+pub fn without_needless_breaks(text: &str, outermost: Within) -> Option<String> {
     let (mut shown, mut open) = (String::with_capacity(text.len()), Vec::new());
     while let Some(letter) = text[shown.len()..].chars().next() {
         let rest = &text[shown.len()..];
         let within = open.last().copied().unwrap_or(outermost);
-        let is_code = matches!(within, Within::Items | Within::Expression);
+        (within != Within::Object(MOST_KEYS + 1)).then_some(())?;
+        let is_code = matches!(
+            within,
+            Within::Items | Within::Object(_) | Within::Expression
+        );
         let (gap, after) = rest.split_at(if is_code { gap_length(rest) } else { 0 });
         if gap.is_empty() {
             let length = if is_code {
-                code(rest, &mut open)
+                code(rest, &shown, &mut open)
             } else {
                 literal(rest, within, shown.ends_with('\n'), &mut open)
             };
@@ -36,7 +46,7 @@ pub fn without_needless_breaks(text: &str, outermost: Within) -> String {
             shown.push_str(gap);
         }
     }
-    shown
+    Some(shown)
 }
 
 /// Of the space and the comments with which the text starts.
@@ -54,12 +64,18 @@ fn gap_length(text: &str) -> usize {
 }
 
 /// Opens or closes what the next token does, and gives its length unless that is one character.
-fn code<'a>(rest: &'a str, open: &mut Vec<Within<'a>>) -> Option<usize> {
+fn code<'a>(rest: &'a str, before: &str, open: &mut Vec<Within<'a>>) -> Option<usize> {
     match rest.as_bytes() {
         [b'"', ..] => open.push(Within::Quotes),
         [b'(' | b'[', ..] => open.push(Within::Expression),
         [b'{', ..] if starts_for(&rest[1..]) => open.push(Within::Expression),
-        [b'{', ..] => open.push(Within::Items),
+        [b'{', ..]
+            if follows_a_header(before) && open.last().is_none_or(|it| *it == Within::Items) =>
+        {
+            open.push(Within::Items)
+        }
+        [b'{', ..] => open.push(Within::Object(0)),
+        [b'=' | b':', ..] if let Some(Within::Object(keys)) = open.last_mut() => *keys += 1,
         [b')' | b']' | b'}', ..] => _ = open.pop(),
         [b'<', b'<', ..] => {
             let line = rest.split_inclusive('\n').next()?;
@@ -69,6 +85,12 @@ fn code<'a>(rest: &'a str, open: &mut Vec<Within<'a>>) -> Option<usize> {
         _ => {}
     }
     None
+}
+
+fn follows_a_header(before: &str) -> bool {
+    before
+        .trim_end()
+        .ends_with(|last: char| last.is_alphanumeric() || last == '"')
 }
 
 fn starts_for(inside: &str) -> bool {

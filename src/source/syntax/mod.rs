@@ -13,6 +13,7 @@ use super::written::{Origin, Span, Written};
 use crate::model::value::Str;
 pub use hcl_edit::expr::{BinaryOperator, UnaryOperator};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// What is in a file, or between a block's braces.
 #[derive(Clone, Default)]
@@ -83,6 +84,8 @@ pub struct Call {
     pub arguments: Vec<Expr>,
     /// It ends in `...`.
     pub expands_last: bool,
+    /// It has been found costly, and the same for each `each`, `count` or turn of a loop.
+    pub is_shared: AtomicBool,
 }
 
 /// `for key, value in collection`.

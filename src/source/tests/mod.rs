@@ -3,6 +3,7 @@
 mod bounds;
 mod budgets;
 mod console;
+mod mutations;
 mod recordings;
 mod ways;
 

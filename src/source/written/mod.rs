@@ -179,6 +179,11 @@ impl Written {
         }
     }
 
+    /// What a string weighs for its text. Nothing for any other value.
+    pub fn text_weight(&self) -> usize {
+        self.as_str().map_or(0, |text| text.len() / 16)
+    }
+
     fn depth(&self) -> usize {
         match (self.summary(), self.partial_text()) {
             (Some(inner), _) => inner.depth,

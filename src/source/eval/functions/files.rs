@@ -1,5 +1,6 @@
 //! Functions that read files, or whose results are worth sharing between all the modules of a plan.
 
+use super::patterns::STEPS_FOR_A_PATTERN;
 use super::{encoding, exactly, only};
 use crate::source::eval::{Evaluator, Scope};
 use crate::source::files::Opened;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 /// A smaller text is decoded again sooner than it is looked up.
 const WORTH_SHARING: usize = 16;
+const STEPS_FOR_A_FILE: usize = 64;
 
 impl Evaluator<'_, '_> {
     /// `None` if no function here has that name.
@@ -88,7 +90,8 @@ impl Evaluator<'_, '_> {
         Ok(self.source.resolve(&path))
     }
 
-    fn open(&self, path: &Written, scope: Scope) -> Outcome<Arc<Opened>> {
+    fn open(&mut self, path: &Written, scope: Scope) -> Outcome<Arc<Opened>> {
+        self.spend(STEPS_FOR_A_FILE + path.text_weight())?;
         let bounds = &scope.instance.ok_or(UNAVAILABLE)?.module.bounds;
         let opened = self.source.folders.open(&self.path(path)?, bounds);
         opened.map_err(|error| match error.kind() {
@@ -97,7 +100,7 @@ impl Evaluator<'_, '_> {
         })
     }
 
-    fn fileexists(&self, arguments: &[Written], scope: Scope) -> Outcome {
+    fn fileexists(&mut self, arguments: &[Written], scope: Scope) -> Outcome {
         match self.open(only(arguments)?, scope) {
             Ok(_) => Ok(true.into()),
             Err(Stop::Fails) => Ok(false.into()),
@@ -107,6 +110,7 @@ impl Evaluator<'_, '_> {
 
     fn fileset(&mut self, arguments: &[Written], scope: Scope) -> Outcome {
         let [folder, pattern] = exactly(arguments)?;
+        self.spend(STEPS_FOR_A_PATTERN + folder.text_weight() + pattern.text_weight())?;
         let (folder, pattern) = (self.path(folder)?, pattern.string()?);
         let bounds = &scope.instance.ok_or(UNAVAILABLE)?.module.bounds;
         let pattern = pattern.trim_prefix("./");
@@ -129,7 +133,7 @@ impl Evaluator<'_, '_> {
             start => start.map_err(|_| UNAVAILABLE)?,
         };
         for entry in walkdir::WalkDir::new(&start).min_depth(1).max_depth(depth) {
-            self.spend(64)?;
+            self.spend(STEPS_FOR_A_FILE)?;
             let entry = entry.map_err(|_| UNAVAILABLE)?;
             let name = entry
                 .path()
@@ -152,7 +156,8 @@ impl Evaluator<'_, '_> {
         Ok(Written::list(found, ListKind::Set(Type::String))?.marked_like(&arguments[1]))
     }
 
-    fn abspath(&self, arguments: &[Written]) -> Outcome {
+    fn abspath(&mut self, arguments: &[Written]) -> Outcome {
+        self.spend(only(arguments)?.weight())?;
         let path = paths::cleaned(
             &self
                 .source

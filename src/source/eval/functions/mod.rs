@@ -11,7 +11,7 @@ mod patterns;
 mod sets;
 mod strings;
 
-use super::{Evaluator, Scope};
+use super::{Evaluator, Scope, TYPES_IN_A_STEP};
 use crate::source::syntax::{Call, Expr};
 use crate::source::written::{Outcome, Stop, UNSUPPORTED, Why, Written};
 use itertools::Itertools;
@@ -25,8 +25,12 @@ const IMPURE: &[&str] = &["timestamp", "plantimestamp", "uuid", "bcrypt"];
 enum Reads {
     /// It picks one member, or none.
     Little,
+    /// It compares its arguments' types.
+    Types,
     /// It moves members about without looking into them.
     Members,
+    /// It converts or moves every part, and each keeps its own mark.
+    Parts,
     /// It reads everything, and deals with unknowns itself.
     AllOrHoles,
     All,
@@ -50,7 +54,6 @@ fn find(name: &str) -> Option<Function> {
         strings::find,
         encoding::find,
         format::find,
-        patterns::find,
         numbers::find,
         network::find,
     ];
@@ -82,6 +85,9 @@ impl Evaluator<'_, '_> {
         if let Some(result) = self.source.terragrunt_function(name, arguments) {
             return result;
         }
+        if let Some(result) = self.with_pattern(name, arguments) {
+            return result;
+        }
         if let Some(result) = self.with_context(name, arguments, scope) {
             return Ok(result?.marked_like(&arguments[0]));
         }
@@ -89,9 +95,10 @@ impl Evaluator<'_, '_> {
             return Err(unknown.map_or(UNSUPPORTED, Stop::Unknown));
         };
         let cost = match reads {
-            Reads::Little => |_: &Written| 0,
+            Reads::Little => Written::text_weight,
+            Reads::Types => |it: &Written| it.weight() / TYPES_IN_A_STEP,
             Reads::Members => Written::member_count,
-            Reads::All | Reads::AllOrHoles => Written::weight,
+            Reads::Parts | Reads::All | Reads::AllOrHoles => Written::weight,
         };
         let is_deep = matches!(reads, Reads::All | Reads::AllOrHoles);
         let spent = arguments.iter().map(cost).sum();

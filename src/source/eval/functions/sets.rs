@@ -23,13 +23,13 @@ pub fn find(name: &str) -> Option<Function> {
         "tobool" => (Reads::Little, |it| only(it)?.convert(&Type::Bool)),
         "tonumber" => (Reads::Little, |it| only(it)?.convert(&Type::Number)),
         "tostring" => (Reads::Little, |it| only(it)?.convert(&Type::String)),
-        "tolist" => (Reads::Members, |it| {
+        "tolist" => (Reads::Parts, |it| {
             only(it)?.convert(&Type::List(Type::Any.into()))
         }),
-        "toset" => (Reads::Members, |it| {
+        "toset" => (Reads::Parts, |it| {
             only(it)?.convert(&Type::Set(Type::Any.into()))
         }),
-        "tomap" => (Reads::Members, |it| {
+        "tomap" => (Reads::Parts, |it| {
             only(it)?.convert(&Type::Map(Type::Any.into()))
         }),
         "issensitive" => (Reads::All, |it| Ok(only(it)?.secret.into())),
