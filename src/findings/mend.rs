@@ -141,7 +141,10 @@ impl<'a> Clearance<'a> {
     /// A line may also hold a comment, or a value of some other resource.
     fn covers(&self, line: &str) -> bool {
         let tells = |word: &str| {
-            !self.words.contains(word) && (word == "sensitive" || self.secrets.tells(word))
+            let is_syntax = matches!(word, "key" | "keys") || word.ends_with(".key");
+            !is_syntax
+                && !self.words.contains(word)
+                && (word == "sensitive" || self.secrets.tells(word))
         };
         let mut strings = line.split(['"', '\'']).map(|it| it.trim_suffix('\\'));
         line.len() <= LONGEST_LINE

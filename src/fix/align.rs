@@ -87,7 +87,8 @@ pub fn lines(text: &[u8]) -> Vec<Line> {
     }
 }
 
-fn quoted_length(text: &[u8]) -> usize {
+/// With its quotes and its interpolations.
+pub fn quoted_length(text: &[u8]) -> usize {
     // What would close each string and each brace that is open.
     let (mut closers, mut at) = (vec![b'"'], 1);
     while let (Some(closer), Some(rest @ [byte, ..])) = (closers.last().copied(), text.get(at..)) {

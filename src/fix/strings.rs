@@ -1,5 +1,6 @@
 //! Rewrites a string, with as little change to the way it is written as will do.
 
+use super::align::quoted_length;
 use super::edit::{Edit, has_comment, has_template};
 use super::place::spelt_out;
 use super::{Left, spell};
@@ -31,20 +32,34 @@ pub fn rewrite(source: &Source, value: &Written, old: &Text, new: &str) -> Resul
         let text = heredoc.map_or_else(|| spell::value_at(&new.into(), span), Ok)?;
         return Ok(Edit::new(file, span.range.clone(), text));
     }
-    let is_quoted = value.origin.form != Form::Computed && span.text().ends_with('"');
-    if let Some(ending) = new
+    let ending = new
         .strip_prefix(old.as_str())
-        .filter(|it| is_quoted && spell::is_harmless(it))
-    {
-        let inside = span.text().trim_suffix('"').trim_end_matches('\\');
-        // Another caller's value may have that ending already.
-        if inside.ends_with('}') && source.standing(&span.file) == Standing::Shared {
-            return Err(Left::Shared(span.file.path.clone()));
-        }
-        let end = span.range.start + inside.len();
-        return Ok(Edit::new(&span.file, end..end, ending));
+        .filter(|it| spell::is_harmless(it));
+    let Some((ending, pattern)) = ending.zip(pattern(value, span)) else {
+        return part(old, new).ok_or_else(|| Left::computed(value));
+    };
+    // Another caller's value may have that ending already.
+    let ends_in_value =
+        pattern.ends_with('}') || pattern.trim_end_matches(char::is_alphabetic).ends_with('%');
+    if ends_in_value && source.standing(&span.file) == Standing::Shared {
+        return Err(Left::Shared(span.file.path.clone()));
     }
-    part(old, new).ok_or_else(|| Left::computed(value))
+    let end = span.range.start + pattern.len();
+    Ok(Edit::new(&span.file, end..end, ending))
+}
+
+/// A quoted template or a call to `format`, up to the quote that closes its text.
+fn pattern<'a>(value: &Written, span: &'a Span) -> Option<&'a str> {
+    let written = span.text();
+    let end = match written
+        .strip_prefix("format(")
+        .filter(|it| it.starts_with('"'))
+    {
+        Some(arguments) => written.len() - arguments.len() + quoted_length(arguments.as_bytes()),
+        None if value.origin.form == Form::Computed => return None,
+        None => written.len(),
+    };
+    Some(written.get(..end)?.strip_suffix('"')?.trim_suffix('\\'))
 }
 
 fn literal(span: &Span, old: &str, new: &str) -> Result<Edit, Left> {

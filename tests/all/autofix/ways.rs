@@ -216,6 +216,11 @@ fn a_string_is_edited_where_it_is_spelt() {
         r#""s3://${lower("LOGS/EMR")}""#,
         r#""s3://${lower("LOGS/EMR")}/""#,
     );
+    assert_local(
+        &logs(),
+        r#"format("s3://%s/%s", "logs", "emr")"#,
+        r#"format("s3://%s/%s/", "logs", "emr")"#,
+    );
     assert_mends(
         logs().write("locals.tf", locals(r#"yamldecode(file("a.yaml")).logs"#)),
         "a.yaml",
