@@ -88,12 +88,16 @@ pub fn add(object: &Written, kept: &[&Entry], added: &[(&str, &Value)]) -> Resul
             &added.iter().map(line).try_collect::<_, Vec<_>, _>()?,
         );
     }
+    // A YAML block ends where its last member does, which may be edited too.
+    let has_own_end = |it: &Span| it.language != Language::Yaml || !it.text().contains('\n');
     // Of a `merge`, the part that is written in the call is the least likely to be shared.
     let anchors = kept.iter().filter_map(|entry| {
         let (key, member) = (entry.key.span.as_ref()?, entry.key.member.as_ref()?);
         (member.holds(key) && key.range.start == member.range.start).then_some((key, member))
     });
-    let Some((key, member)) = anchors.max_by_key(|(_, it)| (whole.holds(it), it.range.end)) else {
+    let Some((key, member)) =
+        anchors.max_by_key(|(_, it)| (whole.holds(it), has_own_end(it), it.range.end))
+    else {
         let whole = super::place::spelt_out(object).and_then(|it| {
             (object.member_count() == 0)
                 .then_some(it)
