@@ -53,8 +53,10 @@ pub fn plain(text: &str) -> bool {
     let is_word = |part: &str| {
         let letters = part.trim_matches(|c: char| c.is_ascii_digit());
         let is_numbered = letters.len() < part.len();
-        let is_pronounceable =
-            !is_in_both_cases(letters) || letters.len() < 4 || wordy_share(letters) > 0.5;
+        let is_pronounceable = !is_in_both_cases(letters)
+            || letters.len() < 4
+            || wordy_share(letters) > 0.5
+            || has_short_humps(letters);
         letters.chars().all(char::is_alphabetic)
             && is_pronounceable
             && part.len() <= if is_numbered { 12 } else { 30 }
@@ -71,6 +73,16 @@ pub fn plain(text: &str) -> bool {
         && !text
             .trim_end_matches(['!', '?'])
             .contains(['!', '#', '$', '%', '^'])
+}
+
+/// A short name in camel case whose every word has a vowel: `JobFlowId`.
+fn has_short_humps(letters: &str) -> bool {
+    let mut humps = letters
+        .as_bytes()
+        .chunk_by(|_, next| next.is_ascii_lowercase());
+    let is_word =
+        |hump: &[u8]| hump.len() > 1 && hump.iter().any(|it| b"aeiouyAEIOUY".contains(it));
+    letters.len() <= 12 && humps.all(is_word)
 }
 
 pub fn like_setting(text: &str) -> bool {
