@@ -156,6 +156,7 @@ impl<'a> Source<'a> {
                 None if found.entry().is_some_and(|entry| wants_key(entry, step)) => {
                     spans.push(key)
                 }
+                None => spans.push(made_from(&found.value)),
                 _ => {}
             }
         }
@@ -164,4 +165,10 @@ impl<'a> Source<'a> {
         let at_block = || self.locate(address, &path.names().collect::<Vec<_>>());
         nearest.map(|span| span.location()).or_else(at_block)
     }
+}
+
+/// For a list of blocks, the first member of a collection from which `dynamic` made one.
+fn made_from(blocks: &Written) -> Option<Arc<Span>> {
+    let mut origins = blocks.as_list().ok()?.members.iter().map(|it| &it.origin);
+    origins.find(|it| it.form == Form::Content)?.member.clone()
 }

@@ -299,3 +299,33 @@ fn source_with_a_bom_and_crlf_is_read() {
     );
     assert_eq!(without_edits(judged(&workspace).0), due);
 }
+
+#[test]
+fn the_environment_outranks_the_selected_workspace() {
+    let values = json!({"container_properties": "{}"});
+    let address = format!("{JOB}.it");
+    let mut plan = plan([acting(change(&address, values.clone(), values), &["no-op"])]);
+    let expression = json!({"references": ["terraform.workspace"]});
+    let block = json!({"address": address, "expressions": {"container_properties": expression}});
+    plan["configuration"] = json!({"root_module": {"resources": [block]}});
+    let document = "container_properties = jsonencode({ (terraform.workspace) = 1 })";
+    let workspace = Workspace::new();
+    workspace
+        .write("plan.json", plan.to_string())
+        .write(".terraform/environment", "staging")
+        .write(
+            "main.tf",
+            format!("resource \"{JOB}\" \"it\" {{\n{document}\n}}\n"),
+        );
+    for (named, due) in [
+        ("", "container_properties.staging"),
+        ("prod", "container_properties.prod"),
+    ] {
+        let output = workspace
+            .command()
+            .env("TF_WORKSPACE", named)
+            .arg("plan.json")
+            .output();
+        assert_holds(String::from_utf8(output.unwrap().stdout).unwrap(), &[due]);
+    }
+}

@@ -288,3 +288,19 @@ fn a_terragrunt_units_inputs_are_placed_even_where_they_cannot_be_evaluated() {
     let filled = scratch.written("terraform_data.var_file", "input").unwrap();
     assert_eq!(shown(&filled), r#"{"size":204}"#);
 }
+
+#[test]
+fn dynamic_blocks_are_placed_at_what_they_are_made_from() {
+    let block = json!({"address": "aws_x.it", "expressions": {}});
+    let plan = json!({"configuration": {"root_module": {"resources": [block]}}});
+    let source = "resource \"aws_x\" \"it\" {\ndynamic \"volume\" {\nfor_each = yamldecode(file(\"a.yaml\"))\ncontent {}\n}\n}";
+    let scratch = Scratch::new();
+    scratch
+        .write("plan.json", plan.to_string())
+        .write("main.tf", source)
+        .write("a.yaml", "\n- 64\n- 128");
+    assert_eq!(
+        scratch.place("aws_x.it", "volume"),
+        ("a.yaml".into(), "- 64".into())
+    );
+}
