@@ -106,7 +106,7 @@ impl Resource<'_> {
         part(self.context.variables.get(outer_name))
     }
 
-    /// The arguments of the call to the resource's module that are objects with this key, by variable.
+    /// The arguments of the call to the resource's module that may be objects with this key, by variable.
     /// They are as secret as `attribute`, which they may feed.
     pub fn arguments_holding(&self, key: &str, attribute: &str) -> Vec<(&str, Value)> {
         let configuration = self.context.plan.configuration.as_ref();
@@ -119,12 +119,7 @@ impl Resource<'_> {
             .take(MOST_REFERENCES)
             .map(|it| it.0.as_str());
         names
-            .filter(|name| {
-                self.part_of_variable(name, &[key])
-                    .children()
-                    .next()
-                    .is_some()
-            })
+            .filter(|name| !self.part_of_variable(name, &[key]).is_empty())
             .map(|name| {
                 (
                     name,

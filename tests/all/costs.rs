@@ -89,6 +89,13 @@ fn each_action_says_what_it_costs() {
             JOB,
             UPDATE,
             &revises,
+            "deregister_on_new_revision",
+            "registers a new revision",
+        ),
+        (
+            JOB,
+            UPDATE,
+            &revises,
             "tags",
             "updates the job definition in place.",
         ),

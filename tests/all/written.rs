@@ -251,3 +251,48 @@ fn a_deleted_argument_or_an_overlooked_edit_is_no_fault_if_it_is_ignored() {
     }
     assert_eq!(kinds(), [""; 3]);
 }
+
+#[test]
+fn a_module_loses_a_volume_only_through_a_slip_in_how_it_is_written() {
+    const GROUP: &str = "aws_emr_instance_group.it";
+    let planned = json!({"instance_type": "m5.xlarge", "ebs_config": [{"size": 48, "type": "gp3", "volumes_per_instance": 2}]});
+    for (key, blocks, kinds) in [
+        ("ebs_config", json!({"size": 400}), &["dropped"][..]),
+        ("ebs_config", json!({"size": 48}), &[]),
+        ("ebs_configs", json!([{"size": 400}]), &["dropped"]),
+        ("ebs_configs", json!([{"size": 48}]), &[]),
+        (
+            "ebs_config",
+            json!([{"size": 48, "volume_per_instance": 3}]),
+            &["dropped"],
+        ),
+        (
+            "ebs_config",
+            json!([{"size": 48, "volume_per_instance": 2}]),
+            &[],
+        ),
+        (
+            "ebs_config",
+            json!([{"size": 48, "throughput": 500}]),
+            &["dropped"],
+        ),
+        (
+            "ebs_config",
+            json!([{"size": 48, "throughput": 500, "enabled": false}]),
+            &[],
+        ),
+        ("ebs_config", json!([{"size": 400}]), &[]),
+    ] {
+        let arguments =
+            json!({"workers": {"constant_value": {"instance_type": "m5.xlarge", key: blocks}}});
+        let module = json!({"resources": [{"address": GROUP, "expressions": {}}]});
+        let mut plan = plan([change(
+            &format!("module.m.{GROUP}"),
+            Value::Null,
+            planned.clone(),
+        )]);
+        let call = json!({"source": "./m", "expressions": arguments, "module": module});
+        plan["configuration"] = json!({"root_module": {"module_calls": {"m": call}}});
+        assert_eq!(judge(&plan).kinds("it"), kinds, "{arguments}");
+    }
+}

@@ -187,4 +187,11 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
         ("batch-queue-removal-ignored", UPDATE, r#"{"job_state_time_limit_action":[{"reason":"a"},{"reason":"b"}]}"#, r#"{"job_state_time_limit_action":[]}"#, r#"{"job_state_time_limit_action":[{"reason":"a"}]}"#),
         ("batch-queue-removal-ignored", UPDATE, r#"{"compute_environment_order":[{"order":1}]}"#, r#"{"compute_environment_order":[]}"#, r#"{"compute_environment_order":[],"compute_environments":["a"]}"#),
     ]),
+    (POD_BLOCK, &[
+        ("batch-eks-empty-block", CREATE, "{}", r#"{"metadata":[{"labels":null}]}"#, r#"{"metadata":[{"labels":"$unknown"}]}"#),
+        ("batch-eks-empty-block", CREATE, "{}", r#"{"containers":[{"security_context":[{"privileged":null}]}]}"#, r#"{"containers":[{"security_context":[{"privileged":true}]}]}"#),
+    ]),
+    (RESOURCES, &[
+        ("batch-max-vcpus-zero", CREATE, "{}", r#"{"max_vcpus":0}"#, r#"{"max_vcpus":1}"#),
+    ]),
 ];

@@ -225,4 +225,9 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
     (SECURITY_DOCUMENT, &[
         ("emr-security-external-id", CREATE, "null", r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"ApplicationScopedIAMRoleConfiguration":{}}}}"#, r#"{"AuthorizationConfiguration":{"IAMConfiguration":{"Other":{}}}}"#),
     ]),
+    (GROUP, &[
+        ("emr-config-empty", CREATE, "{}", r#"{"configurations_json":"[]"}"#, r#"{"configurations_json":null}"#),
+        ("emr-group-configurations-removed", UPDATE, r#"{"configurations_json":"[{}]"}"#, r#"{"configurations_json":"null"}"#, r#"{"configurations_json":"[]"}"#),
+        ("emr-group-zero-volumes", CREATE, "{}", r#"{"ebs_config":[{"size":1,"volumes_per_instance":0}]}"#, r#"{"ebs_config":[{"size":1,"volumes_per_instance":1}]}"#),
+    ]),
 ];

@@ -238,6 +238,12 @@ const RECORDED: &[(&str, &str, &str, &str)] = &[
         "template_latest",
         "template_version_old",
     ),
+    (
+        "emr-volumes-lost-in-module",
+        OLD_REPORTS,
+        "module.volume_as_object.aws_emr_cluster.this",
+        "module.volume_as_list.aws_emr_cluster.this",
+    ),
 ];
 
 /// Their cases are in `verdicts.rs` and `plans.rs`.

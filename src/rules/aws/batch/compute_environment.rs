@@ -72,6 +72,7 @@ fn shape() -> Shape {
             plain().judged_by(judge_desired).checked_by(check_desired),
         ),
         ("instance_type", set().checked_by(check_order)),
+        ("max_vcpus", plain().checked_by(check_maximum)),
         ("subnets", set()),
         ("security_group_ids", set()),
         ("tags", map(plain())),
@@ -265,6 +266,16 @@ fn check_desired(site: &Site, flags: &mut Vec<Flag>) {
     }
 }
 
+fn check_maximum(site: &Site, flags: &mut Vec<Flag>) {
+    if site.after.as_integer() == Some(0) && site.resource.action.creates() {
+        let message = say!(
+            "`max_vcpus` is 0, which the provider takes for unset on a new environment. Batch requires it, so the apply {}.",
+            site.failure()
+        );
+        flags.push(Flag::new(site, &NO_MAXIMUM, message));
+    }
+}
+
 fn check_order(site: &Site, flags: &mut Vec<Flag>) {
     let strategy = site.parent().after.get("allocation_strategy").as_str();
     let is_ranked =
@@ -309,6 +320,14 @@ define_rules! {
         check: "See whether the configuration had another number.",
         fix: "Remove `desired_vcpus`, and let Batch manage it.",
         evidence: "The API reference for ComputeResource.",
+    }
+    NO_MAXIMUM = "batch-max-vcpus-zero", Invalid {
+        summary: "a new environment cannot have a maximum of 0",
+        example: "`max_vcpus = 0` on an environment that is created or replaced.",
+        reason: "The provider leaves a 0 out of the create request, in which the maximum is required.",
+        near_miss: "An update to 0 is sent.",
+        fix: "Give it a maximum above 0. To keep it idle, set `state = \"DISABLED\"`.",
+        evidence: "A run of provider 6.46.0 against a stand-in API.",
     }
     ORDER_LOST = "batch-instance-order-lost", Dropped {
         summary: "the order of the instance types is never sent",

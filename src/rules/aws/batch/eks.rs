@@ -4,14 +4,14 @@ use crate::compare::general::ORDER_UNSTATED;
 use crate::compare::shape::{
     Misplaced, Shape, attributes, block, keyed, loosely_keyed, map, ordered, plain,
 };
-use crate::compare::{Site, is_reordering};
-use crate::model::define_rules;
-use crate::model::value::Value;
-use crate::rules::aws::arguments;
+use crate::compare::{Flag, Site, is_reordering};
+use crate::model::value::{ABSENT, Value};
+use crate::model::{define_rules, say};
 use crate::rules::aws::containers::{
     self, DEFAULT, EMPTY, EMPTY_KEPT, FILLED_IN, LIKELY_DEFAULT, NAMED_ORDER, default,
     likely_default, listed, object, strings,
 };
+use crate::rules::aws::{NEWEST_RECORDED, arguments};
 
 pub fn json_properties() -> Shape {
     let labels = || map(plain()).empty_is_absent(&EMPTY_KEPT);
@@ -158,9 +158,10 @@ pub fn block_properties() -> Shape {
             ("env", keyed("name", attributes([]))),
             (
                 "resources",
-                block([("limits", map(plain())), ("requests", map(plain()))]),
+                block([("limits", map(plain())), ("requests", map(plain()))])
+                    .checked_by(check_filled),
             ),
-            ("security_context", block([])),
+            ("security_context", block([]).checked_by(check_filled)),
             (
                 "volume_mounts",
                 loosely_keyed("mount_path", attributes([])).reordered(&ORDER_UNSTATED),
@@ -178,9 +179,28 @@ pub fn block_properties() -> Shape {
             "volumes",
             loosely_keyed("name", attributes([])).reordered(&ORDER_UNSTATED),
         ),
-        ("metadata", block([("labels", map(plain()))])),
+        (
+            "metadata",
+            block([("labels", map(plain()))]).checked_by(check_filled),
+        ),
     ];
     block([("pod_properties", block(pod))])
+}
+
+fn check_filled(site: &Site, flags: &mut Vec<Flag>) {
+    if matches!(site.after.items(), [block] if !block.is_unknown() && block.children().all(Value::is_unset))
+    {
+        let message = say!(
+            "{} has nothing set, which crashes the provider (as of {NEWEST_RECORDED}), so the apply {}.",
+            site.place(),
+            site.failure()
+        );
+        flags.push(Flag::new(
+            &site.with(&ABSENT, site.after),
+            &EMPTY_BLOCK,
+            message,
+        ));
+    }
 }
 
 fn dns_policy(host_network: &'static str) -> Shape {
@@ -254,6 +274,14 @@ define_rules! {
         near_miss: "`command` in `container_properties` keeps its empty strings.",
         fix: "Pass a placeholder in its place, or remove it.",
         evidence: "A run of provider 6.46.0 against a stand-in API.",
+    }
+    EMPTY_BLOCK = "batch-eks-empty-block", Invalid {
+        summary: "an empty block in `eks_properties` crashes the provider",
+        example: "`metadata {}`, `resources {}` or `security_context {}`, or one whose arguments are all null.",
+        reason: "The provider reads the block without checking that it holds anything.",
+        near_miss: "One argument is set.",
+        fix: "Leave the block out when it has nothing to set.",
+        evidence: "Runs of provider 6.46.0 against a stand-in API.",
     }
     ENVIRONMENT = "batch-eks-environment", Unknown {
         summary: "Kubernetes may see a difference that the provider does not",

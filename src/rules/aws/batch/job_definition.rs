@@ -80,8 +80,7 @@ fn updates_by_revision(job: &Resource) -> bool {
 fn cost(job: &Resource) -> &'static str {
     match job.action {
         Action::Update
-            if !job.after.get("arn").is_unknown()
-                && job.only_changes(&["tags", "tags_all", "deregister_on_new_revision"]) =>
+            if !job.after.get("arn").is_unknown() && job.only_changes(&["tags", "tags_all"]) =>
         {
             "This updates the job definition in place."
         }

@@ -97,7 +97,7 @@ define_rules! {
         fix: "Capitalise the keys as EMR returns them.",
         evidence: "#7101.",
     }
-    EMPTY = "emr-config-empty", Spurious {
+    pub EMPTY = "emr-config-empty", Spurious {
         summary: "empty is the same as none",
         example: "`Configurations = []`, which EMR leaves out; no `Properties`, for which it returns `{}`.",
         reason: "An empty list of configurations, or an empty set of properties, configures nothing.",

@@ -1,5 +1,6 @@
 //! A fleet's `instance_type_configs` as they are written. The provider compares only their type, price and weight.
 
+use super::lost_arguments;
 use super::nodes::{self, Nodes};
 use super::written_volumes::{Account, EDIT_IGNORED, Request};
 use crate::compare::{Flag, Site, digest};
@@ -46,16 +47,10 @@ pub fn check(list: &Site, flags: &mut Vec<Flag>) {
         return;
     }
     let nodes = Nodes::around(list);
-    let argument = list
-        .after
-        .is_unknown()
-        .then(|| nodes.argument(ENTRIES))
-        .flatten();
+    let argument = nodes.argument(ENTRIES);
+    let (account, written) = Account::choose(list, argument.get(ENTRIES));
     let applied = nodes.last_applied(ENTRIES).unwrap_or(ABSENT.clone());
-    let (written, applied) = (
-        ByType::new(argument.as_ref().unwrap_or(list.after)),
-        ByType::new(&applied),
-    );
+    let [given, written, applied] = [argument.get(ENTRIES), written, &applied].map(ByType::new);
     for planned in list.before.items() {
         let instance_type = planned.get("instance_type");
         let member = list.member(instance_type);
@@ -63,14 +58,13 @@ pub fn check(list: &Site, flags: &mut Vec<Flag>) {
         let applied = applied.get(instance_type);
         let request = Request {
             site: entry.attribute("ebs_config"),
-            account: argument
-                .as_ref()
-                .map_or(Account::Written, |_| Account::Argument),
+            account,
             subject: say!("{}'s {}", nodes.subject(), entry.quote(instance_type)),
             instance_type,
         };
-        flags.extend(request.in_fleet(applied.get("ebs_config")));
-        if request.account == Account::Written {
+        let lost = lost_arguments::check(&request, given.get(instance_type));
+        flags.extend(lost.or_else(|| request.in_fleet(applied.get("ebs_config"))));
+        if account == Account::Written {
             flags.extend(configurations_edited(
                 &entry.attribute("configurations"),
                 applied,

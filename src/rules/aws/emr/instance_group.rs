@@ -6,6 +6,7 @@ use crate::compare::{Flag, Site};
 use crate::model::Action;
 use crate::model::define_rules;
 use crate::model::say;
+use crate::model::value::{ABSENT, Value};
 use crate::model::version::Version;
 use crate::rules::aws::{NEWEST_RECORDED, is_one_of, resource};
 use crate::rules::{Teardown, resource_type};
@@ -35,8 +36,16 @@ fn shape() -> Shape {
             "autoscaling_policy",
             autoscaling::policy().checked_by(autoscaling::check_removed),
         ),
-        ("configurations_json", configurations::document()),
-        ("ebs_config", volumes::in_group()),
+        (
+            "configurations_json",
+            configurations::document().returned_as(&configurations::EMPTY, |site| {
+                encodes_nothing(site.after).then(|| ABSENT.clone())
+            }),
+        ),
+        (
+            "ebs_config",
+            volumes::in_group().checked_by(check_zero_volumes),
+        ),
         (
             "ebs_optimized",
             plain().when(&OPTIMIZED, |site| {
@@ -51,6 +60,29 @@ fn shape() -> Shape {
         ),
     ];
     resource(&["running_instance_count", "status"], own).checked_by(check)
+}
+
+/// A group without configurations is read back as `""`, which is not the same text.
+fn encodes_nothing(document: &Value) -> bool {
+    matches!(document.as_str(), Some("[]" | "null"))
+}
+
+fn check_zero_volumes(site: &Site, flags: &mut Vec<Flag>) {
+    if site
+        .after
+        .items()
+        .iter()
+        .any(|block| volumes::per_instance(block) == 0)
+    {
+        let message = say!(
+            "`volumes_per_instance` is 0, which the provider (as of {NEWEST_RECORDED}) leaves out of a task group's request. It still asks for the volume."
+        );
+        flags.push(Flag::new(
+            &site.with(&ABSENT, &volumes::describe(site.after)),
+            &ZERO_VOLUMES,
+            message,
+        ));
+    }
 }
 
 /// A plan shows a count of 0 as unknown, so only what is written tells.
@@ -77,7 +109,7 @@ fn check(group: &Site, flags: &mut Vec<Flag>) {
             .before
             .document()
             .is_some_and(|entries| !entries.is_empty())
-        && site.after.is_empty()
+        && (site.after.is_empty() || site.after.as_str() == Some("null"))
     {
         let message = say!(
             "Removing `configurations_json` is planned as an update, but the provider (as of {NEWEST_RECORDED}) sends nothing, so the group keeps it."
@@ -97,6 +129,14 @@ define_rules! {
         fix: "If it is the type's default, set it to true. If not, apply.",
         evidence: "The provider's code for task groups; no report shows EMR's answer.",
         restores: true,
+    }
+    ZERO_VOLUMES = "emr-group-zero-volumes", Dropped {
+        summary: "a task group's `volumes_per_instance = 0` is never sent",
+        example: "An `ebs_config` block with `volumes_per_instance = 0`, to turn a volume off.",
+        reason: "The provider takes 0 for unset, and sends the rest of the block.",
+        near_miss: "A count of 1.",
+        fix: "Leave the block out.",
+        evidence: "A run of provider 6.46.0 against a stand-in API.",
     }
     ZERO_IGNORED = "emr-group-zero-count", Dropped {
         summary: "providers before 5.65 create a task group of 0 nodes with one",

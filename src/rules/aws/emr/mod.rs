@@ -9,6 +9,7 @@ mod instance_fleet;
 mod instance_group;
 mod job_template;
 mod legacy;
+mod lost_arguments;
 mod managed_scaling;
 mod nodes;
 mod security_configuration;

@@ -1,7 +1,7 @@
 //! Which of a cluster's groups or fleets a place is in, and what is known of how that was written.
 
 use crate::compare::Site;
-use crate::model::value::Value;
+use crate::model::value::{ABSENT, Value};
 use crate::resource::Resource;
 use itertools::Itertools;
 
@@ -70,25 +70,22 @@ impl<'a> Nodes<'a> {
         })
     }
 
-    /// Without a module's source, the `blocks` in the one argument of its call that describes these nodes.
+    /// The one argument of the call to their module that has this key and describes these nodes, or else nothing.
     /// An argument is known by the provider's own names inside it. Its variable's name can only rule it out.
-    pub fn argument(&self, blocks: &str) -> Option<Value> {
-        if self.resource.has_source() {
-            return None;
-        }
+    pub fn argument(&self, key: &str) -> Value {
         let is_for_others = |variable: &str| {
             let mut roles = ROLE_WORDS
                 .iter()
                 .filter(|(word, _)| variable.contains(word));
             roles.clone().next().is_some() && roles.all(|(_, role)| *role != self.role)
         };
-        let arguments = self.resource.arguments_holding(blocks, &self.attribute);
-        let (_, argument) = arguments
+        let arguments = self.resource.arguments_holding(key, &self.attribute);
+        let fitting = arguments
             .into_iter()
-            .filter(|(variable, argument)| !is_for_others(variable) && self.fits(argument))
+            .filter(|(variable, argument)| !is_for_others(variable) && self.fits(argument));
+        fitting
             .exactly_one()
-            .ok()?;
-        Some(argument.get(blocks).clone())
+            .map_or(ABSENT.clone(), |(_, argument)| argument)
     }
 
     fn fits(&self, argument: &Value) -> bool {

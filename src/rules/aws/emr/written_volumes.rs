@@ -1,6 +1,7 @@
 //! Volumes that are written and that the nodes do not get. On a live cluster the plan only copies the state.
 
 use super::default_volumes::{are_default, count_and_size, has_instance_store};
+use super::lost_arguments;
 use super::nodes::{self, Nodes};
 use super::volumes::{Volumes, describe, per_instance};
 use crate::compare::{Edit, Flag, Site};
@@ -17,6 +18,16 @@ pub enum Account {
     Argument,
 }
 
+impl Account {
+    /// Without source, an argument stands in for blocks that the plan does not show.
+    pub fn choose<'a>(site: &Site<'a>, in_argument: &'a Value) -> (Self, &'a Value) {
+        match site.after.is_unknown() && !in_argument.is_unset() && !site.resource.has_source() {
+            true => (Self::Argument, in_argument),
+            false => (Self::Written, site.after),
+        }
+    }
+}
+
 /// The `ebs_config` blocks of a group, or of one instance type in a fleet.
 pub struct Request<'a> {
     /// From what the nodes have, or on a create what the provider was given, to what is written.
@@ -29,20 +40,22 @@ pub struct Request<'a> {
 
 pub fn check_group(site: &Site, flags: &mut Vec<Flag>) {
     let nodes = Nodes::around(site);
-    let argument = site
-        .after
-        .is_unknown()
-        .then(|| nodes.argument("ebs_config"))
-        .flatten();
+    let mut argument = nodes.argument("ebs_config");
+    if argument.is_absent() {
+        argument = nodes.argument("instance_type");
+    }
+    let (account, written) = Account::choose(site, argument.get("ebs_config"));
     let request = Request {
-        site: site.with(site.before, argument.as_ref().unwrap_or(site.after)),
-        account: argument
-            .as_ref()
-            .map_or(Account::Written, |_| Account::Argument),
+        site: site.with(site.before, written),
+        account,
         instance_type: site.parent().before.get("instance_type"),
         subject: nodes.subject().into(),
     };
-    flags.extend(request.identical().or_else(|| request.deleted()));
+    let lost = lost_arguments::check(&request, &argument);
+    flags.extend(
+        lost.or_else(|| request.identical())
+            .or_else(|| request.deleted()),
+    );
 }
 
 impl Request<'_> {
