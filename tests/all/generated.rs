@@ -18,22 +18,35 @@ fn the_rule_reference_and_completions_are_current() {
     }
 }
 
+/// Terraform's part of it is recorded in `fixtures/replanned/`.
 #[test]
 fn the_readmes_sample_is_real_output() {
     let readme = read(root().join("README.md"));
-    let sample = readme
-        .split("```text\n")
+    let session = readme
+        .split("```console\n")
         .nth(1)
         .unwrap()
         .split("```")
         .next()
         .unwrap();
-    let output = Workspace::with("seeds-aws5.28.0-tf1.5.7")
-        .run("plan.json")
-        .stdout;
-    sample
-        .lines()
-        .filter(|line| line.trim() != "…")
-        .for_each(|line| assert_holds(&output, &[line]));
-    assert!(sample.lines().count() > 10);
+    let workspace = Workspace::with("example-aws6.46.0-tf1.15.5");
+    let replanned = |name| read(root().join("fixtures/replanned").join(name));
+    let fixed = workspace.pipe("--fix", read(workspace.path("plan.json")));
+    let resource = |source: String| source.split_once("resource").unwrap().1.to_owned();
+    assert_eq!(
+        resource(read(workspace.path("main.tf"))),
+        resource(replanned("main.tf"))
+    );
+
+    let outputs = [
+        fixed.stdout,
+        replanned("plan.txt"),
+        workspace.pipe("", replanned("plan.json")).stdout,
+    ];
+    let steps: Vec<_> = session.split("$ ").skip(1).collect();
+    assert_eq!(steps.len(), outputs.len());
+    for (step, output) in steps.into_iter().zip(outputs) {
+        let (_command, shown) = step.split_once('\n').unwrap();
+        assert_holds(output, &[shown.trim_suffix("…\n")]);
+    }
 }
