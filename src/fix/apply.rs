@@ -173,8 +173,10 @@ impl Preview<'_> {
             return Objections(Vec::new());
         }
         let trial = Trial::new(source, self.folders, &self.fixer.splicer);
+        let mut objections = self.due.clone();
+        objections.retain(|id| trial.unseen.by_name(patch(id)).is_some());
         if trial.passes(&self.edited, &own) {
-            return Objections(Vec::new());
+            return Objections(objections);
         }
         let sharing = groups::sharing(&self.fixer.edits(&self.due));
         let groups: Vec<Group> = sharing
@@ -183,12 +185,8 @@ impl Preview<'_> {
             .collect();
         let own: HashSet<*const Patch> = own.into_iter().map(std::ptr::from_ref).collect();
         let refused = trial.sift(&[], &groups, |it| own.contains(&std::ptr::from_ref(it)));
-        Objections(
-            refused
-                .iter()
-                .flat_map(|it| &sharing[it.0])
-                .map(|at| self.due[*at])
-                .collect(),
-        )
+        let refused = refused.iter().flat_map(|it| &sharing[it.0]);
+        objections.extend(refused.map(|at| self.due[*at]));
+        Objections(objections)
     }
 }

@@ -25,7 +25,7 @@ pub struct Trial<'s, 'a> {
     folders: &'s Folders,
     splicer: &'s Splicer,
     before: Vec<Reading>,
-    unseen: Unseen,
+    pub unseen: Unseen,
 }
 
 /// A reading that is not what it should be.
@@ -49,11 +49,6 @@ impl<'s, 'a> Trial<'s, 'a> {
             splicer,
             before,
         }
-    }
-
-    /// What else may read an edited place in a way that evaluating does not show.
-    pub fn blind_spot(&self, patch: &Patch) -> Option<Left> {
-        self.unseen.reader_of(patch)
     }
 
     /// Whether the files in `edited` do what the patches wish for this plan, and nothing else.

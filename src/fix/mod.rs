@@ -13,6 +13,7 @@ mod hunks;
 mod left;
 mod members;
 mod moved;
+mod names;
 mod place;
 mod proposals;
 mod remedy;

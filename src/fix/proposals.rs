@@ -156,7 +156,7 @@ impl Proposals {
             }
             let trial = trial.get_or_init(|| Trial::new(source, folders, &splicer));
             for at in &due {
-                self.all[*at].left = trial.blind_spot(&self.all[*at].patch);
+                self.all[*at].left = trial.unseen.reader_of(&self.all[*at].patch);
             }
             due.retain(|at| self.all[*at].left.is_none());
             let patch = |at: &usize| &self.all[*at].patch;

@@ -53,19 +53,24 @@ impl Unseen {
     }
 
     pub fn reader_of(&self, patch: &Patch) -> Option<Left> {
-        let mut paths = patch
-            .edits
-            .iter()
-            .flat_map(|it| it.file.real_path.ancestors());
-        let named = paths
-            .find_map(|it| self.named.get(it))
-            .cloned()
-            .map(Left::Changes);
-        named.or_else(|| {
+        let unread = || {
             self.unread
                 .clone()
                 .filter(|_| !patch.is_private)
                 .map(Left::Unread)
-        })
+        };
+        self.by_name(patch)
+            .map(|it| Left::Changes(it.clone()))
+            .or_else(unread)
+    }
+
+    /// What names a file that the patch edits.
+    pub fn by_name(&self, patch: &Patch) -> Option<&String> {
+        (!self.named.is_empty()).then_some(())?;
+        let mut paths = patch
+            .edits
+            .iter()
+            .flat_map(|it| it.file.real_path.ancestors());
+        paths.find_map(|it| self.named.get(it))
     }
 }

@@ -325,3 +325,24 @@ fn a_null_that_only_a_type_supplies_has_no_edit() {
         );
     assert_leaves(&workspace, "plan.json", "computes the value");
 }
+
+#[test]
+fn another_root_module_that_reads_the_file_is_heard() {
+    for argument in [r#"source = "../a.json""#, r#"etag = filemd5("../a.json")"#] {
+        let workspace = cluster();
+        workspace
+            .write(".git/HEAD", "")
+            .write("locals.tf", locals(r#"file("a.json")"#))
+            .write("a.json", in_small_letters()["$json"].to_string())
+            .write(
+                "other/main.tf",
+                format!("resource \"a_b\" \"c\" {{ {argument} }}"),
+            )
+            .write("other/plan.json", plan([]).to_string());
+        assert_leaves(
+            &workspace,
+            "plan.json other/plan.json",
+            "also change the plan `other/plan.json`",
+        );
+    }
+}
