@@ -17,9 +17,12 @@ pub fn build(
     differences: &[&Difference],
 ) -> Fix {
     let text = distinct(sentences).join(" ");
-    let text = subject.remote_module().map_or(text.clone(), |module| {
-        format!("In the call to {}: {text}", code(module))
-    });
+    let text = subject
+        .context
+        .remote_module(&subject.address)
+        .map_or(text.clone(), |module| {
+            format!("In the call to {}: {text}", code(module))
+        });
     // A part of an edit would mislead, so one secret makes the whole fix prose.
     Fix {
         code: diff(differences, subject.secrets).unwrap_or_default(),
@@ -30,7 +33,7 @@ pub fn build(
 /// Offers `ignore_changes` to those who can write it.
 pub fn last_resort(subject: &Subject, differences: &[&Difference]) -> Option<String> {
     let attributes = distinct(differences.iter().map(|difference| ignorable(difference)));
-    if attributes.is_empty() || subject.remote_module().is_some() {
+    if attributes.is_empty() || !subject.context.is_editable(&subject.address) {
         return None;
     }
     let place = if subject.address.modules.is_empty() {

@@ -122,14 +122,4 @@ impl Subject<'_> {
             block,
         }
     }
-
-    /// The outermost module around the resource whose source the user cannot edit.
-    fn remote_module(&self) -> Option<&str> {
-        let configuration = self.context.plan.configuration.as_ref()?;
-        let calls = configuration.calls(&self.address.module_names());
-        Some(
-            self.address
-                .module_at(calls.iter().position(|call| !call.is_local())? + 1),
-        )
-    }
 }

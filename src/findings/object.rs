@@ -1,15 +1,13 @@
 //! What tells the object that a change destroys from its successor, and from its namesake in another environment.
 
 use super::Fingerprint;
-use crate::model::value::{ABSENT, Str, Value};
-use crate::plan::Raw;
+use crate::model::value::{ABSENT, Data, Str, Value};
 use crate::plan::ResourceChange;
 use crate::resource::Context;
 use crate::secrets::{Known, Names, Secrets};
-use foldhash::HashMap;
 
 /// These name the account or the project too.
-const FULL_NAMES: &[&str] = &["arn", "self_link"];
+const FULL_NAMES: [&str; 2] = ["arn", "self_link"];
 /// An id or an ARN may be only a name, which the next object has too. These are new each time.
 const BIRTHMARKS: &[&str] = &[
     "cluster_id",
@@ -35,28 +33,44 @@ pub struct Object {
 
 impl Object {
     pub fn of(context: &Context, change: &ResourceChange) -> Self {
-        let mut before = outline(change.change.before);
         let mask = Value::parse_mask(change.change.before_sensitive).unwrap_or(true.into());
+        let read = |is_wanted: &dyn Fn(&str) -> bool| {
+            let mut before =
+                Value::parse_members(change.change.before, is_wanted).unwrap_or(ABSENT.clone());
+            before.apply_sensitive(&mask);
+            before
+        };
+        let names =
+            read(&|name| name == "id" || FULL_NAMES.contains(&name) || BIRTHMARKS.contains(&name));
         let (unlisted, none) = (Names::default(), Known::default());
         let secrets = context.secrets(&none);
         let without_config = Secrets {
             names: &unlisted,
             ..secrets
         };
-        before.apply_sensitive(&mask);
         let public = |name: &str| {
-            let value = before.get(name);
+            let value = names.get(name);
             value
                 .as_str()
                 .filter(|text| !text.is_empty() && !without_config.hides_any_of(value))
         };
+        let full_names = FULL_NAMES.map(public);
 
         let mut hash = Fingerprint::default();
-        for name in FULL_NAMES.iter().chain(&["id"]).chain(BIRTHMARKS) {
-            hash.add(public(name).unwrap_or_default());
+        for name in full_names
+            .into_iter()
+            .chain(["id"].iter().chain(BIRTHMARKS).map(|name| public(name)))
+        {
+            hash.add(name.unwrap_or_default());
         }
-        let is_only_named = FULL_NAMES.iter().all(|name| public(name).is_none())
-            && !public("id").is_some_and(|id| is_generated(id, &before));
+        if full_names.iter().any(Option::is_some) {
+            return Self {
+                digest: hash.finish(),
+                is_only_named: false,
+            };
+        }
+        let mut before = outline(read(&|_| true));
+        let is_only_named = !public("id").is_some_and(|id| is_generated(id, &before));
         if is_only_named {
             secrets.mark(&mut before, &mut ABSENT.clone(), &[mask, ABSENT.clone()]);
             let own = Known::of([&before]);
@@ -81,18 +95,12 @@ impl Object {
     }
 }
 
-/// The strings and the tags of a resource. Its blocks are most of its size, and are not parsed.
-fn outline(raw: Option<Raw>) -> Value {
-    let attributes = raw.and_then(|raw| serde_json::from_str(raw.get()).ok());
-    let attributes: HashMap<Str, Raw> = attributes.unwrap_or_default();
-    let wanted = attributes
-        .into_iter()
-        .filter(|(name, raw)| raw.get().starts_with('"') || name == "tags_all");
-    Value::object(
-        wanted
-            .filter_map(|(name, raw)| Some((name, Value::parse(Some(raw)).ok()?)))
-            .collect(),
-    )
+/// The strings and the tags of a resource.
+fn outline(mut resource: Value) -> Value {
+    if let Data::Object(attributes) = &mut resource.data {
+        attributes.retain(|(name, value)| value.as_str().is_some() || name == "tags_all");
+    }
+    resource
 }
 
 /// Such as `ig-2AXXXXXXGAPLF`, which is made of no name that somebody chose.

@@ -11,18 +11,27 @@ pub struct Part<'a> {
 }
 
 pub fn parts(text: &str) -> Vec<Part<'_>> {
-    let (mut found, mut start, mut quoted, mut escaped) = (Vec::new(), 0, false, false);
-    for (at, byte) in text.bytes().chain(*b".").enumerate() {
-        if byte == b'.' && (!quoted || at == text.len()) {
-            let part = &text[start..at];
-            let (name, key) = part.split_at(part.find('[').unwrap_or(part.len()));
-            found.push(Part { name, key, end: at });
-            start = at + 1;
-        }
-        quoted ^= byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
+    let (mut found, mut start) = (Vec::with_capacity(4), 0);
+    while start <= text.len() {
+        let rest = &text.as_bytes()[start..];
+        let name = memchr::memchr2(b'.', b'[', rest).unwrap_or(rest.len());
+        let end = start + name + up_to_dot(&rest[name..]);
+        let (name, key) = text[start..end].split_at(name);
+        found.push(Part { name, key, end });
+        start = end + 1;
     }
     found
+}
+
+/// The length of some keys, which end at the first dot outside quotes.
+fn up_to_dot(keys: &[u8]) -> usize {
+    let (mut quoted, mut escaped) = (false, false);
+    let is_end = |byte: &u8| {
+        quoted ^= *byte == b'"' && !escaped;
+        escaped = *byte == b'\\' && !escaped;
+        *byte == b'.' && !quoted
+    };
+    keys.iter().position(is_end).unwrap_or(keys.len())
 }
 
 #[derive(Clone)]

@@ -75,25 +75,38 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 }
 
-struct MemberVisitor<'a>(&'a str);
+/// Reads the members of an object whose names pass a test, and skips the rest.
+struct MembersVisitor<F>(F);
 
-impl<'de> Visitor<'de> for MemberVisitor<'_> {
-    type Value = Value;
+impl<'de, F: Fn(&str) -> bool> Visitor<'de> for MembersVisitor<F> {
+    type Value = Vec<(Str, Value)>;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut member = Value::new(Data::Absent);
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut members = Vec::new();
         while let Some(key) = map.next_key::<Str>()? {
-            if key == self.0 {
-                member = map.next_value()?;
+            if self.0(&key) {
+                members.push((key, map.next_value()?));
             } else {
                 map.next_value::<IgnoredAny>()?;
             }
         }
-        Ok(member)
+        Ok(members)
+    }
+}
+
+fn members(
+    raw: Option<Raw>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> serde_json::Result<Vec<(Str, Value)>> {
+    match raw.map(Raw::get).filter(|text| text.starts_with('{')) {
+        Some(text) => {
+            serde_json::Deserializer::from_str(text).deserialize_map(MembersVisitor(is_wanted))
+        }
+        None => Ok(Vec::new()),
     }
 }
 
@@ -106,15 +119,20 @@ impl Value {
 
     /// One member of an object, which is absent if there is no such member or no object.
     pub fn parse_member(raw: Option<Raw>, name: &str) -> serde_json::Result<Self> {
-        match raw
-            .map(Raw::get)
-            .filter(|text| text.starts_with('{') && text.contains(name))
-        {
-            Some(text) => {
-                serde_json::Deserializer::from_str(text).deserialize_map(MemberVisitor(name))
-            }
-            None => Ok(Self::new(Data::Absent)),
-        }
+        let mut found = members(raw.filter(|raw| raw.get().contains(name)), |key| {
+            key == name
+        })?;
+        Ok(found
+            .pop()
+            .map_or(Self::new(Data::Absent), |member| member.1))
+    }
+
+    /// An object with only some of its members.
+    pub fn parse_members(
+        raw: Option<Raw>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> serde_json::Result<Self> {
+        members(raw, is_wanted).map(Self::object)
     }
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.

@@ -67,6 +67,21 @@ impl<'a> Context<'a> {
         self.neighbourhood.settled(self, arn)
     }
 
+    /// The outermost module call around a resource whose source is not local.
+    pub fn remote_module<'b>(&self, address: &Address<'b>) -> Option<&'b str> {
+        let calls = self
+            .plan
+            .configuration
+            .as_ref()?
+            .calls(&address.module_names());
+        Some(address.module_at(calls.iter().position(|call| !call.is_local())? + 1))
+    }
+
+    /// Whether the user can edit a resource's block.
+    pub fn is_editable(&self, address: &Address) -> bool {
+        self.remote_module(address).is_none() && !self.source.is_fetched_by_unit(address)
+    }
+
     /// What to hide in the findings of a resource whose own secrets are these.
     pub fn secrets<'b>(&'b self, own: &'b Known) -> Secrets<'b> {
         Secrets {
@@ -211,13 +226,6 @@ impl<'a> Resource<'a> {
             .source
             .locked_version(&self.address)
             .map_or(versions, |version| versions.locked(version))
-    }
-
-    /// Its block is in a module that the user cannot edit.
-    pub fn is_in_remote_module(&self) -> bool {
-        let configuration = self.context.plan.configuration.as_ref();
-        let calls = configuration.map_or_default(|it| it.calls(&self.address.module_names()));
-        calls.iter().any(|call| !call.is_local())
     }
 
     /// Its block in the plan's `configuration`.

@@ -148,13 +148,24 @@ impl<'a> Source<'a> {
     pub fn locate(&self, address: &Address, path: &[&str]) -> Option<Location> {
         let remote_call = self.modules_to(address).last()?.remote_call.clone();
         let found = remote_call.or_else(|| self.declared(address)?.locate(path))?;
-        let is_copy =
-            |_: &&Unit| paths::real_path(&found.file).is_ok_and(|it| paths::is_in_cache(&it));
         Some(
-            self.unit()
-                .filter(is_copy)
+            self.unit_that_fetched(&found)
                 .map_or(found, |unit| unit.location.clone()),
         )
+    }
+
+    /// Whether a resource's block is in a module that Terragrunt fetched from outside the repository.
+    pub fn is_fetched_by_unit(&self, address: &Address) -> bool {
+        let block = self
+            .unit()
+            .and_then(|_| self.declared(address)?.locate(&[]));
+        block.is_some_and(|block| self.unit_that_fetched(&block).is_some())
+    }
+
+    fn unit_that_fetched(&self, place: &Location) -> Option<&Unit> {
+        let is_copy =
+            |_: &&Unit| paths::real_path(&place.file).is_ok_and(|it| paths::is_in_cache(&it));
+        self.unit().filter(is_copy)
     }
 
     /// The lock file's version, unless the `.tf` files beside it belong to another configuration.

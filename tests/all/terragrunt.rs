@@ -105,6 +105,15 @@ fn what_is_only_in_the_cache_is_placed_at_the_units_source() {
 }
 
 #[test]
+fn ignore_changes_is_offered_only_in_a_module_of_the_repository() {
+    let report = |unit: &str| repository(unit).run_in("live", "plans").stdout;
+    assert_holds(report(LOCAL), &["ignore_changes"]);
+    let remote = LOCAL.replace("../../../modules", "git::https://example.com/a.git");
+    assert_holds(report(&remote), &["spurious"]);
+    assert_lacks(report(&remote), "ignore_changes");
+}
+
+#[test]
 fn a_file_that_was_edited_after_it_was_copied_gives_no_place() {
     let workspace = repository(LOCAL);
     let count = without_terragrunt(&workspace).len();

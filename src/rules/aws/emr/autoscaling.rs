@@ -168,7 +168,7 @@ pub fn advice(resource: &Resource, causes: &[&Difference]) -> Option<String> {
         .join("[0].");
     let way_out = match size.as_str() {
         "instance_count" => "Delete `instance_count` to leave the size to EMR: that plans nothing, and a new group starts with one node.".to_owned(),
-        _ if resource.is_in_remote_module() => "To keep them, write the size that they have.".to_owned(),
+        _ if !resource.context.is_editable(&resource.address) => "To keep them, write the size that they have.".to_owned(),
         _ => format!("To leave the size to EMR, use `ignore_changes = [{size}]`, which hides your own resizes too."),
     };
     Some(format!(
