@@ -96,8 +96,8 @@ def misspelt_jobs(addresses: list[str], root_module: Json, variables: Json | Non
     return plan([change(address, values, values) for address in addresses], root_module) | {"variables": variables or {}}
 
 
-def declaring(name: str, reference: str) -> Json:
-    return {"resources": [{"address": f"aws_batch_job_definition.{name}", "expressions": {"container_properties": {"references": [reference]}}}]}
+def declaring(*references: str) -> Json:
+    return {"resources": [{"address": "aws_batch_job_definition.j", "expressions": {"container_properties": {"references": references}}}]}
 
 
 def large_variable(count: int) -> Json:
@@ -109,30 +109,38 @@ def shared_variable(count: int, folder: Path) -> Json:
     (folder / "job/main.tf").write_text('variable "jobs" {}\nvariable "key" {}\n' + job_block("j", "jsonencode(var.jobs[var.key])"))
     calls = (f'module "m{at}" {{\n  source = "./job"\n  key = "j{at}"\n  jobs = var.jobs\n}}\n' for at in range(count))
     (folder / "main.tf").write_text('variable "jobs" {}\n' + "".join(calls))
-    call = {"source": "./job", "expressions": {"jobs": {"references": ["var.jobs"]}}, "module": declaring("j", "var.jobs")}
+    module = declaring("var.jobs", "var.key")
+    arguments = ({"jobs": {"references": ["var.jobs"]}, "key": {"constant_value": f"j{at}"}} for at in range(count))
+    module_calls = {f"m{at}": {"source": "./job", "expressions": given, "module": module} for at, given in enumerate(arguments)}
     addresses = [f"module.m{at}.aws_batch_job_definition.j" for at in range(count)]
-    return misspelt_jobs(addresses, {"module_calls": {f"m{at}": call for at in range(count)}}, large_variable(count))
+    return misspelt_jobs(addresses, {"module_calls": module_calls}, large_variable(count))
+
+
+def instances_without_source(count: int, _: Path, *more_references: str) -> Json:
+    addresses = [f'aws_batch_job_definition.j["j{at}"]' for at in range(count)]
+    return misspelt_jobs(addresses, declaring("var.jobs", *more_references), large_variable(count))
 
 
 def instances(count: int, folder: Path) -> Json:
     block = job_block("j", "jsonencode(var.jobs[each.key])", "  for_each = var.jobs\n")
     (folder / "main.tf").write_text('variable "jobs" {}\n' + block)
-    addresses = [f'aws_batch_job_definition.j["j{at}"]' for at in range(count)]
-    return misspelt_jobs(addresses, declaring("j", "var.jobs"), large_variable(count))
+    planned = instances_without_source(count, folder, "each.key")
+    planned["configuration"]["root_module"]["resources"][0]["for_each_expression"] = {"references": ["var.jobs"]}
+    return planned
 
 
 def locals_(count: int, folder: Path) -> Json:
     declared = "".join(f'  l{at} = "argument-{at}"\n' for at in range(count))
     document = 'jsonencode({ image = "a", memroy = [' + ", ".join(f"local.l{at}" for at in range(count)) + "] })"
     (folder / "main.tf").write_text(f"locals {{\n{declared}  job = {document}\n}}\n" + job_block("j", "local.job"))
-    return misspelt_jobs(["aws_batch_job_definition.j"], declaring("j", "local.job"))
+    return misspelt_jobs(["aws_batch_job_definition.j"], declaring("local.job"))
 
 
 def template(count: int, folder: Path) -> Json:
     members = ",\n".join(f'"${{image}}-{at}"' for at in range(count))
     (folder / "job.json.tftpl").write_text(f'{{"image": "${{image}}", "memroy": [\n{members}]}}\n')
     (folder / "main.tf").write_text(job_block("j", 'templatefile("${path.module}/job.json.tftpl", { image = "a" })'))
-    return misspelt_jobs(["aws_batch_job_definition.j"], declaring("j", "path.module"))
+    return misspelt_jobs(["aws_batch_job_definition.j"], declaring("path.module"))
 
 
 def edits(count: int, folder: Path) -> Json:
@@ -166,7 +174,8 @@ AXES = [
     Axis("`.tf` files", source_files, 2000, "c1.tf"),
     Axis("module calls that share a variable", shared_variable, 1000, "memroy"),
     Axis("instances that share a variable", instances, 2000, "memroy"),
+    Axis("the same without source", instances_without_source, 5000, "Not checked"),
     Axis("locals", locals_, 5000, "memroy"),
     Axis("size of a template", template, 5000, "memroy"),
-    Axis("edits to one file", edits, 1000, "plan again", "--fix"),
+    Axis("edits to one file", edits, 1000, "Plan again", "--fix"),
 ]

@@ -7,6 +7,13 @@ use crate::plan::configuration::{Block, MOST_REFERENCES, constants, references};
 use crate::secrets::mark_telling;
 use crate::source::conflicts;
 
+/// Many resources may share one large variable, so a part of it is copied only if it can be of use.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Text,
+    Anything,
+}
+
 impl Resource<'_> {
     /// One attribute or list of blocks: absent only if it is certainly not written, and unknown where that cannot be told.
     /// Without source, a list of blocks has the static ones, beside which there may be `dynamic` ones.
@@ -65,7 +72,7 @@ impl Resource<'_> {
             (is_like_planned && !conflicts(&value, planned)).then_some(value)
         };
         match references(expression).as_slice() {
-            [only] => as_document(self.part_of_variable(variable(only)?, &[])),
+            [only] => as_document(self.part_of_variable(variable(only)?, &[], Wanted::Text)),
             [field, "each.value"] => {
                 let (key, field) = (
                     self.address.string_key()?,
@@ -74,7 +81,7 @@ impl Resource<'_> {
                 let maps = references(block.for_each_expression.get())
                     .into_iter()
                     .filter_map(variable);
-                maps.map(|map| self.part_of_variable(map, &[&key, field]))
+                maps.map(|map| self.part_of_variable(map, &[&key, field], Wanted::Text))
                     .find_map(as_document)
             }
             _ => None,
@@ -83,8 +90,12 @@ impl Resource<'_> {
 
     /// Follows a variable out through calls that pass it on, to a constant or a root variable.
     /// Failing that, the call to the resource's module may be in the source even if the module is not.
-    fn part_of_variable(&self, name: &str, keys: &[&str]) -> Value {
-        let part = |whole: &Value| keys.iter().fold(whole, |value, key| value.get(key)).clone();
+    fn part_of_variable(&self, name: &str, keys: &[&str], wanted: Wanted) -> Value {
+        let part = |whole: &Value| {
+            let part = keys.iter().fold(whole, |value, key| value.get(key));
+            let is_wanted = wanted == Wanted::Anything || part.as_str().is_some();
+            if is_wanted { part } else { &ABSENT }.clone()
+        };
         let configuration = self.context.plan.configuration.as_ref();
         let calls = configuration.map_or_default(|it| it.calls(&self.address.module_names()));
         let mut outer_name = name;
@@ -99,6 +110,8 @@ impl Resource<'_> {
                     let argument = self.context.source.argument(&self.address, name);
                     let part = argument
                         .and_then(|it| keys.iter().try_fold(it, |it, key| it.get(key).ok()));
+                    let part =
+                        part.filter(|it| wanted == Wanted::Anything || it.partial_text().is_some());
                     return part.map_or(ABSENT.clone(), |part| part.to_value());
                 }
             }
@@ -119,11 +132,18 @@ impl Resource<'_> {
             .take(MOST_REFERENCES)
             .map(|it| it.0.as_str());
         names
-            .filter(|name| !self.part_of_variable(name, &[key]).is_empty())
+            .filter(|name| {
+                !self
+                    .part_of_variable(name, &[key], Wanted::Anything)
+                    .is_empty()
+            })
             .map(|name| {
                 (
                     name,
-                    self.marked_like(attribute, self.part_of_variable(name, &[])),
+                    self.marked_like(
+                        attribute,
+                        self.part_of_variable(name, &[], Wanted::Anything),
+                    ),
                 )
             })
             .collect()
