@@ -1,6 +1,6 @@
 //! Settles a run's proposals between its plans and, for `--fix`, writes them.
 
-use crate::fix::{Applicability, Fixer, Proposals};
+use crate::fix::{Applicability, Finish, Fixer, Proposals};
 use crate::plan::input;
 use crate::report::{Fixed, PlanName, Problem, Report};
 use crate::source::{Folders, Source};
@@ -31,6 +31,11 @@ impl Fixing {
             level,
             ..Self::default()
         }
+    }
+
+    /// What is tried is what would be written, if anything is to be.
+    pub fn finish_of_trials(&self) -> Finish {
+        self.level.map_or(Finish::Bare, |_| Finish::LaidOut)
     }
 
     pub fn add_plan(&self, name: &Arc<PlanName>, proposals: Proposals) {

@@ -209,8 +209,14 @@ impl<'a> Run<'a> {
     fn judge_plan(&self, plan: &Plan, root: &Path, name: &Arc<PlanName>, report: &mut Report) {
         let context = Context::new(plan, Source::new(root, plan, &self.folders), &self.names);
         let (assessments, errors) = crate::judge::judge(&context);
-        let proposals = (self.fixing.as_ref())
-            .map_or_default(|_| Proposals::new(&context, &assessments, &self.folders));
+        let proposals = (self.fixing.as_ref()).map_or_default(|fixing| {
+            Proposals::new(
+                &context,
+                &assessments,
+                &self.folders,
+                fixing.finish_of_trials(),
+            )
+        });
         let mut findings = findings::word(&context, &assessments, &proposals, self.detail);
         if let Some(fixing) = &self.fixing {
             fixing.add_plan(name, proposals);

@@ -1,7 +1,7 @@
 //! The proposals of a whole run: which of them its plans agree on, and writing those.
 
 use super::check::{self, Group, Trial};
-use super::splice::Splicer;
+use super::splice::{Finish, Splicer};
 use super::{Applicability, Edit, Left, Patch, Proposal, Proposals, groups};
 use crate::files::Draft;
 use crate::source::written::File;
@@ -105,7 +105,7 @@ impl<'a> Fixer<'a> {
         let patches = due.iter().map(|id| &self.get(*id).patch).collect_vec();
         (!due.is_empty()).then(|| Preview {
             fixer: self,
-            edited: check::edited(folders, &self.splicer, &patches),
+            edited: check::edited(folders, &self.splicer, &patches, Finish::LaidOut),
             folders,
             due,
         })
@@ -122,7 +122,7 @@ impl<'a> Fixer<'a> {
             let due = self.standing(self.level);
             let contents = self
                 .splicer
-                .contents(self.edits(&due).into_iter().flatten());
+                .contents(self.edits(&due).into_iter().flatten(), Finish::LaidOut);
             let draft = |(file, bytes): (std::sync::Arc<File>, Vec<u8>)| match draft(&file, &bytes)
             {
                 Ok(draft) => Ok((file, draft)),
@@ -172,7 +172,7 @@ impl Preview<'_> {
         if own.len() == self.due.len() {
             return Objections(Vec::new());
         }
-        let trial = Trial::new(source, self.folders, &self.fixer.splicer);
+        let trial = Trial::new(source, self.folders, &self.fixer.splicer, Finish::LaidOut);
         let mut objections = self.due.clone();
         objections.retain(|id| trial.unseen.by_name(patch(id)).is_some());
         if trial.passes(&self.edited, &own) {

@@ -1,14 +1,15 @@
 //! The proof that edits do no harm: the whole configuration is evaluated with them, and compared with what it was.
 
 use super::edit::Edit;
-use super::splice::Splicer;
+use super::splice::{Finish, Splicer};
 use super::unseen::Unseen;
 use super::wish::{Reader, Wish};
 use super::{Left, Patch};
-use crate::source::written::{Data, Span, Why, Written};
+use crate::source::written::{Data, Form, Span, Why, Written};
 use crate::source::{Effect, Folders, Reading, Source};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
+use std::cell::RefCell;
 use std::path::Path;
 
 /// Singling out harmful edits may take this many evaluations or, in a small configuration, this many readings.
@@ -22,8 +23,10 @@ type Key<'a> = (&'a str, &'a str);
 /// One plan's configuration, on which edits can be tried.
 pub struct Trial<'s, 'a> {
     source: &'s Source<'a>,
-    folders: &'s Folders,
+    /// With the edits that were last tried.
+    folders: RefCell<Folders>,
     splicer: &'s Splicer,
+    finish: Finish,
     before: Vec<Reading>,
     pub unseen: Unseen,
 }
@@ -40,13 +43,19 @@ fn key(reading: &Reading) -> Key<'_> {
 }
 
 impl<'s, 'a> Trial<'s, 'a> {
-    pub fn new(source: &'s Source<'a>, folders: &'s Folders, splicer: &'s Splicer) -> Self {
+    pub fn new(
+        source: &'s Source<'a>,
+        folders: &Folders,
+        splicer: &'s Splicer,
+        finish: Finish,
+    ) -> Self {
         let before = source.edited(folders).readings();
         Self {
             unseen: Unseen::among(&before, source),
             source,
-            folders,
+            folders: folders.with_edits([]).into(),
             splicer,
+            finish,
             before,
         }
     }
@@ -80,9 +89,10 @@ impl<'s, 'a> Trial<'s, 'a> {
                 .chain(&made)
                 .copied()
                 .collect_vec();
-            let edited = edited(self.folders, self.splicer, &tried);
+            self.folders
+                .replace_with(|last| edited(last, self.splicer, &tried, self.finish));
             let own = tried.iter().copied().filter(|it| is_own(it)).collect_vec();
-            let faults = self.faults(&edited, &own);
+            let faults = self.faults(&self.folders.borrow(), &own);
             if faults.is_empty() {
                 made = tried;
                 continue;
@@ -206,8 +216,8 @@ impl<'s, 'a> Trial<'s, 'a> {
 }
 
 /// The files with the patches' edits made, in memory.
-pub fn edited(folders: &Folders, splicer: &Splicer, patches: &[&Patch]) -> Folders {
-    let contents = splicer.contents(patches.iter().flat_map(|it| &it.edits));
+pub fn edited(folders: &Folders, splicer: &Splicer, patches: &[&Patch], finish: Finish) -> Folders {
+    let contents = splicer.contents(patches.iter().flat_map(|it| &it.edits), finish);
     folders.with_edits(
         contents
             .into_iter()
@@ -256,8 +266,31 @@ impl<'a> Search<'a> {
             }
             Data::List(_) | Data::Object(_) => {}
             _ if let Some(encoded) = value.encoded() => self.visit(encoded, left),
-            _ if value.origin.form == crate::source::written::Form::Computed => {}
+            _ if value.origin.form == Form::Computed => {
+                self.blame_file(value.origin.span.as_deref(), left)
+            }
             _ => self.blame(value.origin.span.as_deref(), left),
+        }
+    }
+
+    /// A call such as `filemd5("a.json")` changes with every edit to the file that it names.
+    fn blame_file(&mut self, call: Option<&Span>, left: &Left) {
+        let Some(call) = call.map(Span::text).filter(|it| it.starts_with("file")) else {
+            return;
+        };
+        let name = call
+            .trim_suffix("\")")
+            .rsplit(['"', '/'])
+            .next()
+            .unwrap_or_default();
+        let named = self
+            .edits
+            .keys()
+            .filter(|it| it.ends_with(name))
+            .exactly_one();
+        let edits = named.ok().copied().and_then(|file| self.edits.remove(file));
+        for (_, group) in edits.into_iter().flatten() {
+            self.blamed.entry(group).or_insert_with(|| left.clone());
         }
     }
 

@@ -2,8 +2,8 @@
 
 use crate::model::value::Str;
 use crate::source::written::{File, Span};
+use std::ffi::OsStr;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 /// Puts `text` in the place of a range of a file's bytes.
@@ -17,7 +17,7 @@ pub struct Edit {
 }
 
 /// Equal for two edits that do the same, whichever plan wants them.
-pub type Identity<'a> = (&'a Path, usize, usize, &'a str);
+pub type Identity<'a> = (&'a OsStr, usize, usize, &'a str);
 
 impl Edit {
     pub fn new(file: &Arc<File>, range: Range<usize>, text: impl Into<String>) -> Self {
@@ -31,7 +31,7 @@ impl Edit {
 
     pub fn identity(&self) -> Identity<'_> {
         (
-            &self.file.real_path,
+            self.file.real_path.as_os_str(),
             self.range.start,
             self.range.end,
             &self.text,

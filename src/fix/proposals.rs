@@ -3,7 +3,7 @@
 use super::check::{Group, Trial};
 use super::moved::{self, Existing};
 use super::remedy::{self, Remedy};
-use super::splice::Splicer;
+use super::splice::{Finish, Splicer};
 use super::{Applicability, Hunk, Left, Patch, Topic, follow, groups, hunks, place};
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
@@ -48,7 +48,12 @@ impl Proposal {
 }
 
 impl Proposals {
-    pub fn new(context: &Context, assessments: &[Assessment], folders: &Folders) -> Self {
+    pub fn new(
+        context: &Context,
+        assessments: &[Assessment],
+        folders: &Folders,
+        finish: Finish,
+    ) -> Self {
         let is_due = |id: &ChangeId| remedy::is_due(&assessments[*id]);
         let mut due = (0..assessments.len()).filter(is_due).peekable();
         if due.peek().is_none() || !context.source.is_there() {
@@ -102,7 +107,7 @@ impl Proposals {
             all: all.into_iter().flatten().collect(),
             ..Self::default()
         };
-        proposals.check(&context.source, folders);
+        proposals.check(&context.source, folders, finish);
         proposals.conclude();
         proposals
     }
@@ -138,7 +143,7 @@ impl Proposals {
     }
 
     /// The safe edits are tried alone, and then the others on top of them.
-    fn check(&mut self, source: &Source, folders: &Folders) {
+    fn check(&mut self, source: &Source, folders: &Folders, finish: Finish) {
         let (trial, splicer) = (OnceLock::new(), std::mem::take(&mut self.splicer));
         for level in [Applicability::Safe, Applicability::Unsafe] {
             let standing = self.standing(|it| it <= level);
@@ -154,7 +159,7 @@ impl Proposals {
             if due.is_empty() {
                 continue;
             }
-            let trial = trial.get_or_init(|| Trial::new(source, folders, &splicer));
+            let trial = trial.get_or_init(|| Trial::new(source, folders, &splicer, finish));
             for at in &due {
                 self.all[*at].left = trial.unseen.reader_of(&self.all[*at].patch);
             }

@@ -9,6 +9,15 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// How far an edited file is finished.
+#[derive(Clone, Copy)]
+pub enum Finish {
+    /// As it would be written.
+    LaidOut,
+    /// Without lining anything up, which changes no value. That is enough where nothing will be written.
+    Bare,
+}
+
 /// Remembers the lines of each file that needed lining up.
 #[derive(Default)]
 pub struct Splicer(Mutex<HashMap<PathBuf, Arc<Layout>>>);
@@ -65,30 +74,38 @@ impl Splicer {
     pub fn contents<'a>(
         &self,
         edits: impl IntoIterator<Item = &'a Edit>,
+        finish: Finish,
     ) -> Vec<(Arc<File>, Vec<u8>)> {
-        let windows = self.windows(edits, usize::MAX);
-        let content = |windows: &[Window]| {
-            let (file, mut bytes, mut copied) = (windows[0].file, Vec::new(), 0);
-            for window in windows {
-                bytes.extend(
-                    file.bytes
-                        .get(copied..window.range.start)
-                        .unwrap_or_default(),
-                );
-                bytes.extend(window.edited());
-                copied = window.range.end;
-            }
-            bytes.extend(file.bytes.get(copied..).unwrap_or_default());
-            // Brackets that have moved to another line can change the indentation beyond their window.
-            if windows[0].levels.is_some() {
-                bytes = laid_out_like(&file.bytes, bytes, &Levels::default());
-            }
+        let content = |edits: &[&Edit]| {
+            let file = &edits[0].file;
+            let bytes = match finish {
+                Finish::LaidOut if edits.iter().any(|it| may_shift(it)) => {
+                    self.laid_out(file, edits)
+                }
+                _ => spliced(file, 0..file.bytes.len(), edits.iter().copied()),
+            };
             (file.clone(), bytes)
         };
-        windows
-            .chunk_by(|a, b| a.file.real_path == b.file.real_path)
+        in_order(edits)
+            .chunk_by(is_same_file)
             .map(content)
             .collect()
+    }
+
+    fn laid_out(&self, file: &File, edits: &[&Edit]) -> Vec<u8> {
+        let (mut bytes, mut copied) = (Vec::new(), 0);
+        for window in self.windows(edits.iter().copied(), usize::MAX) {
+            bytes.extend(
+                file.bytes
+                    .get(copied..window.range.start)
+                    .unwrap_or_default(),
+            );
+            bytes.extend(window.edited());
+            copied = window.range.end;
+        }
+        bytes.extend(file.bytes.get(copied..).unwrap_or_default());
+        // Brackets that have moved to another line can change the indentation beyond their window.
+        laid_out_like(&file.bytes, bytes, &Levels::default())
     }
 
     /// In order, each edit once. A window takes in at most `reach` more lines on each side for the sake of alignment.
@@ -97,12 +114,8 @@ impl Splicer {
         edits: impl IntoIterator<Item = &'a Edit>,
         reach: usize,
     ) -> Vec<Window<'a>> {
-        let edits = edits.into_iter().unique_by(|it| it.identity());
-        let edits = edits
-            .sorted_by_key(|it| (&it.file.real_path, it.range.start, it.range.end))
-            .collect_vec();
         let mut windows: Vec<Window> = Vec::new();
-        for edits in edits.chunk_by(|a, b| a.file.real_path == b.file.real_path) {
+        for edits in in_order(edits).chunk_by(is_same_file) {
             let (file, first) = (&edits[0].file, windows.len());
             let layout = edits
                 .iter()
@@ -151,6 +164,17 @@ impl Splicer {
             .or_insert_with(read)
             .clone()
     }
+}
+
+fn in_order<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Vec<&'a Edit> {
+    let edits = edits.into_iter().unique_by(|it| it.identity());
+    edits
+        .sorted_by_key(|it| (it.file.real_path.as_os_str(), it.range.start, it.range.end))
+        .collect()
+}
+
+fn is_same_file(a: &&Edit, b: &&Edit) -> bool {
+    a.file.real_path.as_os_str() == b.file.real_path.as_os_str()
 }
 
 fn line_at(lines: &[Line], offset: usize) -> usize {

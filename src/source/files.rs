@@ -41,15 +41,18 @@ pub struct Folders {
     originals: Cache<PathBuf, Option<PathBuf>>,
     /// What is read in place of the disk, by real path.
     edits: HashMap<PathBuf, Vec<u8>>,
-    edited_files: Cache<PathBuf, Arc<Opened>>,
+    edited_files: Arc<Cache<PathBuf, Arc<Opened>>>,
+    /// Those of the folders that these were made from, which may have had the same edits.
+    edited_before: Arc<Cache<PathBuf, Arc<Opened>>>,
     pub(super) warnings: Warnings,
 }
 
 impl Folders {
-    /// Reads these contents in place of the files that have these real paths. The other files are not read again.
+    /// Reads these contents, and no other edits, in place of the files that have these real paths. What is as before is not parsed again.
     pub fn with_edits(&self, edits: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         Self {
             files: self.files.clone(),
+            edited_before: self.edited_files.clone(),
             edits: edits.into_iter().collect(),
             ..Self::default()
         }
@@ -69,11 +72,17 @@ impl Folders {
             return Ok(opened);
         };
         let edited = || {
-            Arc::new(Opened::new(File::new(
-                path.to_owned(),
-                real.clone(),
-                bytes.clone(),
-            )))
+            let same = self
+                .edited_before
+                .peek(path)
+                .filter(|it| it.file.bytes == *bytes);
+            same.unwrap_or_else(|| {
+                Arc::new(Opened::new(File::new(
+                    path.to_owned(),
+                    real.clone(),
+                    bytes.clone(),
+                )))
+            })
         };
         Ok(self.edited_files.get(path.to_owned(), edited))
     }
