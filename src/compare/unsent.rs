@@ -6,9 +6,10 @@ use super::keys::{self, Stray};
 use super::shape::{Api, Fields, Shape};
 use super::site::{Site, Via};
 use super::{Edit, Flag};
+use crate::model::path::Step;
 use crate::model::value::{ABSENT, Value};
 use crate::model::version::Version;
-use crate::model::{Rule, Sentence, say};
+use crate::model::{Kind, Piece, Rule, Sentence, say};
 use crate::prose::{code, first_few};
 
 /// The shapes list every key that an earlier provider has.
@@ -90,7 +91,15 @@ impl Keys<'_> {
                 || self.is_seen_discarded(site)
         };
         let names = || self.fields.known.iter().map(|field| field.0);
-        let (advice, edit) = match keys::stray(key, self.fields, self.api) {
+        let stray = keys::stray(key, self.fields, self.api);
+        let is_recognised = match stray {
+            Some(Stray::Foreign) => false,
+            Some(_) => true,
+            None => {
+                keys::nearest(key, self.fields).is_some_and(|nearest| nearest.len() >= key.len())
+            }
+        };
+        let (advice, edit) = match stray {
             // Renaming it would give the object the same key twice.
             Some(Stray::Misspelt(meant)) if !self.object.after.field(meant).is_absent() => (
                 say!("The key that was meant is `{meant}`, which is there too."),
@@ -98,7 +107,7 @@ impl Keys<'_> {
             ),
             Some(Stray::Misspelt(meant)) => (
                 say!("The key that was meant is `{meant}`."),
-                Edit::Rename(meant.into()),
+                self.renaming(site, meant),
             ),
             Some(Stray::Misplaced(home)) => (say!("It belongs {home}."), Edit::Prose),
             Some(Stray::Inside(field)) => (say!("It belongs inside `{field}`."), Edit::Prose),
@@ -112,7 +121,24 @@ impl Keys<'_> {
                 None => (say!("The provider has no such key."), Edit::Prose),
             },
         };
-        Some(never_sent(site, &KEY_DROPPED, advice, edit))
+        let mut flag = never_sent(site, &KEY_DROPPED, advice, edit);
+        if is_recognised {
+            show_last_key(&mut flag);
+        }
+        Some(flag)
+    }
+
+    /// What is inside the key is then sent too, so it has to be right.
+    fn renaming(&self, site: &Site, meant: &str) -> Edit {
+        let shape = self
+            .fields
+            .position(meant)
+            .map(|at| &self.fields.known[at].1);
+        let inner = shape.map_or_default(|shape| site.flags(shape));
+        match inner.iter().all(|flag| flag.kind == Kind::Perpetual) {
+            true => Edit::Rename(meant.into()),
+            false => Edit::Prose,
+        }
     }
 }
 
@@ -121,4 +147,17 @@ fn never_sent(site: &Site, rule: &'static Rule, advice: Sentence, edit: Edit) ->
     let value = site.after.described("(never sent)");
     let message = say!("{} is never sent to AWS. {}", site.place(), advice);
     Flag::new(&site.with(&ABSENT, &value), rule, message).mended_by(edit)
+}
+
+/// A key that is nearly one of the API's is no secret, even in a marked document. Waivers tell flags apart by it.
+fn show_last_key(flag: &mut Flag) {
+    let places = flag.message.0.iter_mut().filter_map(|piece| match piece {
+        Piece::Place(path) => Some(path),
+        _ => None,
+    });
+    for path in places.chain([&mut flag.at.path]) {
+        if let Some(Step::Key { secret, .. }) = path.steps.last_mut() {
+            *secret = false;
+        }
+    }
 }

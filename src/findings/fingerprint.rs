@@ -4,11 +4,12 @@
 
 use super::{Object, Subject};
 use crate::compare::{Difference, Flag};
-use crate::judge::{Role, Verdict};
+use crate::judge::{Origin, Role, Verdict};
 use crate::model::path::Step;
 use crate::model::value::{Data, Value};
 use crate::model::{Action, Kind};
 use crate::secrets::{Known, Names, Secrets};
+use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 use std::fmt::{Display, Write};
 
@@ -95,6 +96,15 @@ pub(super) fn of_verdict(subject: &Subject, verdict: &Verdict) -> Pin {
             .map_or(verdict.kind.name(), |object| &object.digest),
     );
 
+    // An unknown value is known by what it waits for.
+    for origin in &verdict.origins {
+        if let Origin::Pending { sources, .. } = origin {
+            sources
+                .iter()
+                .fold(&mut parts.head, |head, source| head.add(&source.address));
+        }
+    }
+
     let mut has_rider = false;
     for weighed in verdict
         .differences
@@ -153,6 +163,8 @@ struct Parts<'a> {
     head: Fingerprint,
     places: [Vec<String>; 3],
     depth: Depth,
+    /// How often each place with a secret name in it has come up.
+    nameless: HashMap<String, usize>,
     /// Terraform's marks, read when a path first has a name that the user chose.
     masks: std::cell::OnceCell<[Value; 2]>,
 }
@@ -168,6 +180,7 @@ impl<'a> Parts<'a> {
             head,
             places: Default::default(),
             depth: Depth::AllValues,
+            nameless: HashMap::default(),
             masks: Default::default(),
         }
     }
@@ -203,7 +216,7 @@ impl<'a> Parts<'a> {
     }
 
     /// The path, without indexes, which shift, and without the names that are secret whatever the config file says.
-    fn place(&self, difference: &Difference) -> String {
+    fn place(&mut self, difference: &Difference) -> String {
         let (unlisted, none) = (Names::default(), Known::default());
         let secrets = Secrets {
             names: &unlisted,
@@ -220,17 +233,24 @@ impl<'a> Parts<'a> {
             };
             masks.iter().any(marks)
         };
-        let mut place = String::new();
+        let (mut place, mut is_nameless) = (String::new(), false);
         for step in &difference.path.steps {
             match step {
                 Step::Field(name) => place.extend([".", name]),
                 Step::Key { text, secret } | Step::Member { text, secret } => {
                     let is_secret = (*secret && is_marked()) || !secrets.is_harmless(text);
+                    is_nameless |= is_secret;
                     // Written as a field is, since in a type without rules `hide` can turn one into the other.
                     place.extend([".", if is_secret { "" } else { text }]);
                 }
                 Step::Index(_) => {}
             }
+        }
+        // Such places look alike, so they are counted.
+        if is_nameless {
+            let count = self.nameless.entry(place.clone()).or_default();
+            place.extend((*count > 0).then(|| format!("#{count}")));
+            *count += 1;
         }
         place
     }

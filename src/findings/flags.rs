@@ -1,6 +1,6 @@
 //! One resource's flags as findings: one for each rule, and one for all that is perpetual.
 
-use super::{Finding, Role, Shown, Subject, fingerprint, fix};
+use super::{Detail, Finding, Role, Shown, Subject, fingerprint, fix};
 use crate::compare::{Difference, Flag};
 use crate::judge::Verdict;
 use crate::model::{Action, Kind, Rule};
@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 const MOST_MESSAGES: usize = 5;
 
-pub fn word(subject: &Subject) -> Vec<Finding> {
+pub fn word(subject: &Subject, detail: Detail) -> Vec<Finding> {
     let assessment = subject.assessment;
     let (perpetual, mut others): (Vec<&Flag>, Vec<&Flag>) = assessment
         .flags
@@ -17,7 +17,7 @@ pub fn word(subject: &Subject) -> Vec<Finding> {
     others.sort_by_key(|flag| flag.rule.id);
     let by_rule = others.chunk_by(|a, b| a.rule == b.rule);
     let mut findings = by_rule
-        .map(|flags| finding(subject, flags, messages(subject, flags)))
+        .map(|flags| finding(subject, flags, messages(subject, flags, detail)))
         .collect_vec();
 
     let is_said = assessment
@@ -41,7 +41,7 @@ pub fn word(subject: &Subject) -> Vec<Finding> {
         let message = if own_words.is_empty() {
             message
         } else {
-            messages(subject, &own_words)
+            messages(subject, &own_words, detail)
         };
         findings.push(finding(subject, &perpetual, message));
     }
@@ -59,15 +59,20 @@ fn says(verdict: &Verdict, perpetual: &[&Flag]) -> bool {
     }
 }
 
-fn messages(subject: &Subject, flags: &[&Flag]) -> String {
+fn messages(subject: &Subject, flags: &[&Flag], detail: Detail) -> String {
     let mut messages = flags
         .iter()
         .map(|flag| subject.secrets.sentence(&flag.message))
         .unique();
-    let shown = messages.by_ref().take(MOST_MESSAGES).join(" ");
+    let most = if detail == Detail::Verbose {
+        usize::MAX
+    } else {
+        MOST_MESSAGES
+    };
+    let shown = messages.by_ref().take(most).join(" ");
     match messages.count() {
         0 => shown,
-        more => format!("{shown} There are {more} more like these."),
+        more => format!("{shown} And {more} more like these, which `--verbose` lists."),
     }
 }
 

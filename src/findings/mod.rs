@@ -58,7 +58,7 @@ pub fn word(
         };
         let verdict = assessment.verdict.as_ref();
         let mut findings = Vec::from_iter(verdict.map(|it| verdict::word(&subject, it, detail)));
-        findings.extend(flags::word(&subject));
+        findings.extend(flags::word(&subject, detail));
         mend::attach(&subject, proposals, &mut findings);
         findings
     });

@@ -11,6 +11,7 @@ use crate::model::Kind;
 use crate::model::path::Step;
 use crate::model::value::Value;
 use crate::plan::ResourceChange;
+use crate::plan::configuration::Block;
 use crate::resource::Resource;
 use crate::rules::Knowledge;
 use crate::secrets::Known;
@@ -95,14 +96,16 @@ impl<'a> Likeness<'a> {
     ) -> Option<Self> {
         let knowledge = Knowledge::of(&new.type_name);
         let pair = Resource::between(court.context, old, new).ok()?;
+        let (old_name, new_name) = (knowledge.name(&pair.before), knowledge.name(&pair.after));
+        let is_namesake = !old_name.is_absent() && old_name == new_name;
+        let is_provisioned = || pair.configured_block().is_some_and(Block::has_provisioners);
         let reason = match court.homes.compare(old, &pair) {
+            Home::Same if !is_namesake && is_provisioned() => &reasons::PROVISIONED,
             Home::Same => &reasons::RENAMED,
             Home::Unclear => &reasons::OTHER_PROVIDER,
             Home::Elsewhere => return None,
         };
         let mut differences = knowledge.differences_with_noise(&pair);
-        let (old_name, new_name) = (knowledge.name(&pair.before), knowledge.name(&pair.after));
-        let is_namesake = !old_name.is_absent() && old_name == new_name;
         if !is_namesake && differences.iter().any(|it| it.kind() == Kind::Real) {
             return None;
         }

@@ -100,6 +100,16 @@ define_rules! {
         fix: "If it is the same one, tell Terraform of the rename.",
         evidence: "Only the `configuration` section has `provider_config_key`.",
     }
+    pub PROVISIONED = "twin-provisioner", Unknown {
+        summary: "the new one has a provisioner, which the old one may not have run",
+        example: "`terraform_data.seed_users` is deleted, and `terraform_data.seed_orders` is created with the same triggers.",
+        reason: "A plan does not hold the provisioners of what it destroys, and a `moved` block keeps the new one's from running.",
+        near_miss: "The two have the same name, or the new one has no provisioner.",
+        leans: "spurious, if the provisioner is not edited.",
+        check: "Compare the new block's provisioners with the old one's.",
+        fix: "If they are the same, tell Terraform of the rename.",
+        evidence: "Only the `configuration` section has `provisioners`.",
+    }
     pub IMPURE = "impure-function", Perpetual {
         summary: "it is computed anew for every plan",
         example: "`bucket = \"acme-${uuid()}\"`.",

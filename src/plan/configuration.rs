@@ -5,6 +5,7 @@ use crate::model::address::Address;
 use crate::model::value::{Data, Str, Value};
 use crate::model::version::Versions;
 use foldhash::HashMap;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
 /// No more are read, and a trail with this many counts as a dead end. That keeps each resource's cost flat.
@@ -37,6 +38,7 @@ pub struct Block<'a> {
     #[serde(borrow)]
     address: std::borrow::Cow<'a, str>,
     provider_config_key: Str,
+    provisioners: Option<IgnoredAny>,
     #[serde(borrow)]
     pub expressions: Lazy<'a>,
     #[serde(borrow)]
@@ -157,6 +159,12 @@ impl<'a> Configuration<'a> {
                     && (!other_key.contains(':') || is_configured(other))
             });
         others.map(|(_, other)| other).collect()
+    }
+}
+
+impl Block<'_> {
+    pub fn has_provisioners(&self) -> bool {
+        self.provisioners.is_some()
     }
 }
 

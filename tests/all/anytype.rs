@@ -651,3 +651,25 @@ fn the_source_takes_a_spurious_away_from_a_follower_that_adds_text() {
     }
     assert_eq!(kinds(), 0);
 }
+
+#[test]
+fn a_provisioner_makes_a_nameless_twin_unknown() {
+    let outcome_of = |values: Value, provisioners: Value| {
+        let mut plan = renamed("terraform_data", values.clone(), values, json!({}));
+        plan["configuration"]["root_module"]["resources"][0]["provisioners"] = provisioners;
+        outcome(&plan)
+    };
+    let (nameless, provisioner) = (json!({"input": "prod"}), json!([{"type": "local-exec"}]));
+    assert_eq!(
+        outcome_of(nameless.clone(), Value::Null),
+        "spurious renamed"
+    );
+    assert_eq!(
+        outcome_of(nameless, provisioner.clone()),
+        "unknown twin-provisioner"
+    );
+    assert_eq!(
+        outcome_of(named(json!({})), provisioner),
+        "spurious renamed"
+    );
+}

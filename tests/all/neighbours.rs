@@ -22,6 +22,7 @@ pub const RULES: &[&str] = &[
     "rds-zones-fewer",
     "rule-range-order",
     "twin-provider",
+    "twin-provisioner",
     "twins-alike",
 ];
 

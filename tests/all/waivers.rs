@@ -322,3 +322,57 @@ fn sarif_leaves_out_what_is_waived() {
     let hashes = all[0]["partialFingerprints"].as_object().unwrap();
     assert_eq!(hashes.keys().collect::<Vec<_>>(), ["tfverdict/v2"]);
 }
+
+#[test]
+fn in_a_marked_document_another_stray_key_has_another_fingerprint() {
+    let flag = |containers: Value| {
+        let mut task = change(
+            "aws_ecs_task_definition.it",
+            Value::Null,
+            json!({"container_definitions": {"$json": containers}}),
+        );
+        task["change"]["after_sensitive"] = json!({"container_definitions": true});
+        let mut plan = plan([task]);
+        plan["configuration"] =
+            json!({"provider_config": {"aws": {"name": "aws", "version_constraint": "6.46.0"}}});
+        judge(&plan).flag("it").clone()
+    };
+    let with = |name: &str, key: &str| json!({"name": name, "image": "a", key: "CANARY-value"});
+    let flags = [
+        json!([with("a", "workingDir")]),
+        json!([with("a", "hostnme")]),
+        json!([with("a", "workingDir"), with("b", "workingDir")]),
+        json!([with("a", "CANARY-key")]),
+    ]
+    .map(flag);
+    let fingerprints: std::collections::BTreeSet<_> = flags
+        .iter()
+        .map(|flag| text(&flag["fingerprint"]))
+        .collect();
+    assert_eq!(fingerprints.len(), flags.len());
+    assert_holds(&flags[1]["message"], &["hostnme", "hostname"]);
+    assert_lacks(json!(flags), "CANARY-");
+}
+
+#[test]
+fn an_unknown_value_that_waits_for_another_resource_has_another_fingerprint() {
+    let fingerprint = |leader: &str| {
+        let cluster = |name: &str| {
+            change(
+                &format!("{CLUSTER}.{name}"),
+                json!({"id": name, "name": "a"}),
+                json!({"id": "$unknown", "name": "b"}),
+            )
+        };
+        let group = change(
+            "aws_emr_instance_group.it",
+            json!({"cluster_id": "j-1"}),
+            json!({"cluster_id": "$unknown"}),
+        );
+        let mut plan = plan([cluster("blue"), cluster("green"), group]);
+        let expressions = json!({"cluster_id": {"references": [format!("{CLUSTER}.{leader}.id")]}});
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_group.it", "expressions": expressions}]}});
+        judge(&plan).verdict("it")["fingerprint"].clone()
+    };
+    assert_ne!(fingerprint("blue"), fingerprint("green"));
+}

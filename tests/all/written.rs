@@ -296,3 +296,26 @@ fn a_module_loses_a_volume_only_through_a_slip_in_how_it_is_written() {
         assert_eq!(judge(&plan).kinds("it"), kinds, "{arguments}");
     }
 }
+
+#[test]
+fn a_key_is_renamed_only_if_what_it_holds_is_then_right() {
+    let fix = |container: Value| {
+        let after = json!({"container_definitions": {"$json": [container]}});
+        judge(&plan([change(
+            "aws_ecs_task_definition.it",
+            Value::Null,
+            after,
+        )]))
+        .flag("it")["fix"]
+            .clone()
+    };
+    assert_holds(
+        fix(json!({"log_configuration": {"logDriver": "awslogs"}, "name": "a", "image": "a"})),
+        &["+ logConfiguration"],
+    );
+    assert_lacks(
+        fix(json!({"log_configuration": {"log_driver": "awslogs"}, "name": "a", "image": "a"})),
+        "+ logConfiguration",
+    );
+    assert_lacks(fix(json!({"cpus": 2, "name": "a", "image": "a"})), "+ cpu");
+}

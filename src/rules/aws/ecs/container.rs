@@ -45,6 +45,10 @@ fn container() -> Shape {
             home: "to Batch job definitions; ECS has no such field",
         },
         Misplaced {
+            keys: &["cpus"],
+            home: "in `cpu`, which counts 1,024 to a vCPU",
+        },
+        Misplaced {
             keys: &["containerPort", "hostPort"],
             home: "inside `portMappings`",
         },
