@@ -152,6 +152,26 @@ impl<'a> Clearance<'a> {
             && strings.all(|it| self.secrets.is_harmless(it))
             && !words(line).any(tells)
     }
+
+    /// A string or a number that is no part of the edited attribute may be a secret of whatever reads it.
+    fn has_foreign_value(&self, line: &str) -> bool {
+        let mut pieces = line.split("${");
+        let mut literal = pieces.next().unwrap_or_default().to_owned();
+        // An interpolation with a string in it may hide any other.
+        let mut step = 2;
+        for piece in pieces {
+            match piece
+                .split_once('}')
+                .filter(|(inside, _)| !inside.contains('"'))
+            {
+                Some((_, after)) => literal.extend([" ", after]),
+                None => (literal, step) = (format!("{literal} {piece}"), 1),
+            }
+        }
+        let quoted = literal.split('"').skip(1).step_by(step).flat_map(words);
+        let numbers = words(line).filter(|word| word.len() > 3 && word.parse::<f64>().is_ok());
+        quoted.chain(numbers).any(|word| !self.words.contains(word))
+    }
 }
 
 fn show(hunk: Hunk, clearance: Option<&Clearance>) -> ShownEdit {
@@ -173,7 +193,11 @@ fn show(hunk: Hunk, clearance: Option<&Clearance>) -> ShownEdit {
     });
     let is_shown = lines.is_some()
         && (hunk.is_move
-            || clearance.is_some_and(|it| signed.clone().all(|line| it.covers(line.1))));
+            || clearance.is_some_and(|it| {
+                signed.clone().all(|line| {
+                    it.covers(line.1) && (line.0 == '+' || !it.has_foreign_value(line.1))
+                })
+            }));
     let is_blank = lines.is_some() && hunk.text.trim().is_empty();
     let margins = signed.clone().filter(|it| !it.1.trim().is_empty());
     let margin = margins

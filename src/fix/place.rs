@@ -157,7 +157,8 @@ impl Placer<'_, '_> {
                 (None, Some(Becomes::Value(wanted))) => {
                     keeps_secrets(wanted, inner.basis)?;
                     added.push((name.as_str(), wanted));
-                    if inner.basis == Basis::Applied {
+                    // What AWS fills in may depend on values that another root sets otherwise.
+                    if inner.basis == Basis::Applied || !wanted.is_zero() {
                         basis_of_added = Basis::Applied;
                     }
                 }

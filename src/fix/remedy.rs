@@ -1,7 +1,7 @@
 //! What would end a finding, as steps on paths. Nothing here knows how a value is written.
 
 use super::{Applicability, Topic};
-use crate::compare::general::KEY_IGNORED;
+use crate::compare::general::{KEY_DROPPED, KEY_IGNORED};
 use crate::compare::{Difference, Edit, Flag};
 use crate::judge::{Assessment, Move, Role, Verdict};
 use crate::model::path::{Path, Step};
@@ -88,6 +88,8 @@ struct Mender<'a, 'c> {
     respelt_by_aws: HashSet<Path>,
     /// Each misspelt key, by the path of the object that it is in and by the key that was meant.
     misspelt: HashMap<(&'a [Step], &'a str), &'a Difference>,
+    /// The objects that have a key which is never sent.
+    with_stray_key: HashSet<&'a [Step]>,
 }
 
 fn is_exact(difference: &Difference) -> bool {
@@ -121,12 +123,27 @@ impl<'a: 'c, 'c> Mender<'a, 'c> {
             }
             _ => None,
         };
+        let strays = assessment
+            .flags
+            .iter()
+            .filter(|flag| flag.rule == &KEY_DROPPED);
         Self {
             context,
             assessment,
+            with_stray_key: strays.map(|flag| parent(&flag.at.path)).collect(),
             respelt_by_aws: perpetual.map(|flag| flag.at.path.clone()).collect(),
             misspelt: assessment.flags.iter().filter_map(misspelling).collect(),
         }
+    }
+
+    /// An edit is no cure if it adds the key that a stray one was meant to be, or deletes the object that has one.
+    fn is_curable(&self, difference: &Difference) -> bool {
+        let (steps, around) = (&difference.path.steps[..], parent(&difference.path));
+        let name = steps.last().and_then(Step::name).unwrap_or_default();
+        let may_be_meant = difference.after.is_unset()
+            && self.with_stray_key.contains(around)
+            && !self.misspelt.contains_key(&(around, name));
+        is_exact(difference) && !may_be_meant && !self.with_stray_key.contains(steps)
     }
 
     fn flags(&self, kind: Kind) -> impl Iterator<Item = &'a Flag> {
@@ -200,9 +217,11 @@ impl<'a: 'c, 'c> Mender<'a, 'c> {
             let is_forgiven = difference.rule.is_some_and(|it| it.forgiven_from.is_some());
             match weighed.role {
                 Role::Idle
-                    if is_exact(difference) && !is_forgiven && would_update(&difference.path) => {}
+                    if self.is_curable(difference)
+                        && !is_forgiven
+                        && would_update(&difference.path) => {}
                 Role::Cause if verdict.inherits(difference) => continue,
-                Role::Cause if is_spurious && is_exact(difference) => {}
+                Role::Cause if is_spurious && self.is_curable(difference) => {}
                 Role::Cause if difference.rule == Some(&KEY_IGNORED) => {
                     steps.push(by_aws(misspelt.get(&difference.path)?));
                     applicability = Applicability::Unsafe;
@@ -232,7 +251,7 @@ impl<'a: 'c, 'c> Mender<'a, 'c> {
         });
         let is_mendable = |flag: &&&Flag| {
             flag.rule.kind != Kind::Unknown
-                && is_exact(&flag.at)
+                && self.is_curable(&flag.at)
                 && (differing.as_ref()).is_none_or(|it| it.contains(flag.at.path.attribute()))
         };
         let steps = flags.iter().filter(is_mendable);

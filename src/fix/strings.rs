@@ -41,6 +41,9 @@ pub fn rewrite(source: &Source, value: &Written, old: &Text, new: &str) -> Resul
     // Another caller's value may have that ending already.
     let ends_in_value =
         pattern.ends_with('}') || pattern.trim_end_matches(char::is_alphabetic).ends_with('%');
+    if ends_in_value && splits_word(new, old.as_str().len()) {
+        return Err(Left::computed(value));
+    }
     if ends_in_value && source.standing(&span.file) == Standing::Shared {
         return Err(Left::Shared(span.file.path.clone()));
     }
@@ -125,6 +128,14 @@ fn heredoc(written: &str, new: &str) -> Option<String> {
 /// Replaces only what differs, if that is written as it reads.
 fn part(old: &Text, new: &str) -> Option<Edit> {
     let (mut gone, mut added) = differing(old.as_str(), new);
+    // Half of a word means nothing by itself: `"${var.gb}GB"` must not become `"${var.gb}048"`.
+    let texts = [old.as_str(), new];
+    while splits_word(texts[0], gone.start) || splits_word(texts[1], added.start) {
+        (gone.start, added.start) = (gone.start - 1, added.start - 1);
+    }
+    while splits_word(texts[0], gone.end) || splits_word(texts[1], added.end) {
+        (gone.end, added.end) = (gone.end + 1, added.end + 1);
+    }
     // Nothing has no place, so the letter before it is replaced too.
     if gone.is_empty() {
         gone.start = old.as_str().floor_char_boundary(gone.start.checked_sub(1)?);
@@ -136,6 +147,18 @@ fn part(old: &Text, new: &str) -> Option<Edit> {
         .filter(|it| origin.form == Form::Literal && it.text() == &old.as_str()[gone])?;
     let text = spell::escaped(&new[added], span.quoting).ok()?;
     (!text.contains(['\r', '\n'])).then(|| Edit::new(&span.file, span.range.clone(), text))
+}
+
+/// Whether the offset lies inside a word or a number.
+fn splits_word(text: &str, at: usize) -> bool {
+    let around = at
+        .checked_sub(1)
+        .and_then(|before| text.as_bytes().get(before..=at));
+    around.is_some_and(|bytes| {
+        bytes
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || *byte == b'.')
+    })
 }
 
 /// What is left of each text without the start and the end that they share.

@@ -673,3 +673,44 @@ fn a_provisioner_makes_a_nameless_twin_unknown() {
         "spurious renamed"
     );
 }
+
+#[test]
+fn an_instance_that_only_comes_back_as_itself_is_no_twin_of_another() {
+    let cluster =
+        |key: &str| json!({"name": "etl", "configurations_json": {"$json": [{key: "spark"}]}});
+    let judged = judge(&plan([
+        change(
+            "aws_emr_cluster.it[0]",
+            cluster("Classification"),
+            cluster("classification"),
+        ),
+        change(
+            "aws_emr_cluster.it[1]",
+            cluster("Classification"),
+            Value::Null,
+        ),
+    ]));
+    assert_eq!(judged.kinds("it[0]"), ["spurious"]);
+    assert_eq!(judged.kinds("it[1]"), ["real"]);
+}
+
+#[test]
+fn more_lookalikes_than_are_compared_are_all_rivals() {
+    for (olds, news) in [(1, 9), (9, 1), (9, 9)] {
+        let values = || json!({"size": 8, "zone": "a"});
+        let gone =
+            (0..olds).map(|at| change(&format!("aws_ebs_volume.old{at}"), values(), Value::Null));
+        let made =
+            (0..news).map(|at| change(&format!("aws_ebs_volume.new{at}"), Value::Null, values()));
+        let judged = judge(&plan(gone.chain(made)));
+        let kinds: Vec<_> = judged
+            .findings()
+            .iter()
+            .map(|it| text(&it["kind"]))
+            .collect();
+        assert!(
+            kinds.len() == olds && kinds.contains(&"unknown") && !kinds.contains(&"spurious"),
+            "{kinds:?}"
+        );
+    }
+}

@@ -161,11 +161,15 @@ fn caches_and_generated_files_are_left() {
 
 /// A root module in `prod/`, whose cluster is in the module `shared/` beside it.
 fn with_shared_module(attribute: &str, before: Value, after: Value) -> Workspace {
-    let mut plan = plan_for(IT, attribute, before, after);
+    shared(IT, attribute, before, after)
+}
+
+fn shared(address: &str, attribute: &str, before: Value, after: Value) -> Workspace {
+    let mut plan = plan_for(address, attribute, before, after);
     let module = plan["configuration"]["root_module"].take();
     plan["configuration"]["root_module"] =
         json!({"module_calls": {"emr": {"source": "../shared", "module": module}}});
-    plan["resource_changes"][0]["address"] = format!("module.emr.{IT}").into();
+    plan["resource_changes"][0]["address"] = format!("module.emr.{address}").into();
     let workspace = Workspace::new();
     workspace
         .write(".git/HEAD", "")
@@ -174,7 +178,7 @@ fn with_shared_module(attribute: &str, before: Value, after: Value) -> Workspace
             "module \"emr\" {\n  source = \"../shared\"\n}\n",
         )
         .write("prod/plan.json", plan.to_string())
-        .write("shared/main.tf", block(IT, attribute));
+        .write("shared/main.tf", block(address, attribute));
     workspace
 }
 
@@ -344,5 +348,111 @@ fn another_root_module_that_reads_the_file_is_heard() {
             "plan.json other/plan.json",
             "also change the plan `other/plan.json`",
         );
+    }
+}
+
+const TASK_IT: &str = "aws_ecs_task_definition.it";
+
+#[test]
+fn a_default_that_depends_on_other_values_is_not_added_to_a_shared_module() {
+    let router = json!({"name": "a", "image": "a", "firelensConfiguration": {"type": "fluentbit"}});
+    let mut returned = router.clone();
+    returned["user"] = "0".into();
+    let [before, after] = [returned, router].map(|it| json!({"$json": [it]}));
+    let source = locals(
+        r#"jsonencode([{ name = "a", image = "a", firelensConfiguration = { type = "fluentbit" } }])"#,
+    );
+
+    let workspace = shared(
+        TASK_IT,
+        "container_definitions",
+        before.clone(),
+        after.clone(),
+    );
+    workspace.write("shared/locals.tf", &source);
+    assert_leaves(
+        &workspace,
+        "prod/plan.json",
+        "outside the root module's folder",
+    );
+
+    let own = resource(TASK_IT, "container_definitions", before, after);
+    own.write("locals.tf", &source).run("--fix plan.json");
+    assert_holds(read(own.path("locals.tf")), &[r#"user = "0""#]);
+}
+
+#[test]
+fn no_edit_finishes_a_word_that_an_expression_begins() {
+    for (address, attribute, applied, planned, written) in [
+        (TASK_IT, "memory", "2048", "2GB", r#""${1 + 1}GB""#),
+        (TASK_IT, "cpu", "1024", "1 vCPU", r#""${2 - 1} vCPU""#),
+        (
+            "aws_emr_instance_group.it",
+            "bid_price",
+            "00.50",
+            "0.5",
+            r#""${1 - 1}.${2 + 3}""#,
+        ),
+        (
+            "aws_emr_instance_group.it",
+            "bid_price",
+            "0.50",
+            "0.5",
+            r#""0.${2 + 3}""#,
+        ),
+    ] {
+        let workspace = resource(address, attribute, applied.into(), planned.into());
+        workspace.write("locals.tf", locals(written));
+        assert_leaves(&workspace, "plan.json", "expression");
+    }
+}
+
+#[test]
+fn no_edit_papers_over_a_stray_key() {
+    let [before, after] = [
+        json!({"Classification": "a", "Properties": {}}),
+        json!({"Classification": "a", "Property": {"b": "1"}}),
+    ];
+    let workspace = resource(
+        IT,
+        DOCUMENT,
+        json!({"$json": [before]}),
+        json!({"$json": [after]}),
+    );
+    workspace.write(
+        "locals.tf",
+        locals(r#"jsonencode([{ Classification = "a", Property = { b = "1" } }])"#),
+    );
+    assert_leaves(&workspace, "plan.json", "");
+
+    let task =
+        |environment| json!({"$json": [{"name": "a", "image": "a", "environment": environment}]});
+    let workspace = resource(
+        TASK_IT,
+        "container_definitions",
+        task(json!([])),
+        task(json!([{"name": "A"}])),
+    );
+    let source = locals(
+        r#"jsonencode([{ name = "a", image = "a", environment = [{ name = "A", vaule = "1" }] }])"#,
+    );
+    workspace.write("locals.tf", &source);
+    assert_lacks(
+        workspace.run("--fix plan.json").stdout,
+        "no longer what was planned",
+    );
+    assert_eq!(read(workspace.path("locals.tf")), source);
+}
+
+#[test]
+fn a_line_that_has_another_attributes_value_is_not_shown() {
+    for other in ["\"CANARY-bind\"", "90210", r#""${lower("CANARY-bind")}""#] {
+        let workspace = cluster();
+        let source = format!(
+            "locals {{\n  it  = jsonencode(local.all.list)\n  all = {{ list = {SMALL}, bind = {other} }}\n}}\n"
+        );
+        let report = workspace.write("locals.tf", source).run("plan.json").stdout;
+        assert_holds(&report, &["locals.tf:3 (not shown)"]);
+        assert_lacks(&report, other);
     }
 }
