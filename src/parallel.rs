@@ -23,3 +23,15 @@ pub fn map<'a, T: Sync, R: Send>(
         None => items.iter().map(work).collect(),
     }
 }
+
+/// Does both, side by side if they are `worth_threads`.
+pub fn join<A: Send, B: Send>(
+    worth_threads: bool,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match worth_threads.then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.join(a, b),
+        None => (a(), b()),
+    }
+}

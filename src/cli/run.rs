@@ -6,7 +6,7 @@ use super::options::Judging;
 use crate::findings::{self, Detail};
 use crate::fix::Proposals;
 use crate::gate::{FILE_NAME, Gate, Waiver, Waivers};
-use crate::plan::Plan;
+use crate::judge::Assessment;
 use crate::plan::input::{self, Input, Refusal};
 use crate::report::{Entry, PlanName, Problem, Report};
 use crate::resource::Context;
@@ -29,6 +29,8 @@ pub struct Run<'a> {
     /// `None` where no report will show edits.
     pub fixing: Option<Fixing>,
     detail: Detail,
+    /// It has one input, so the process is about to end once that is judged.
+    is_lone: bool,
 }
 
 /// Judges one input with the default settings. For tests, which then need no process.
@@ -84,6 +86,7 @@ impl<'a> Run<'a> {
             names: Names::new(&config.hide, &config.show),
             source,
             folders: Folders::default(),
+            is_lone: false,
             fixing: None,
             detail: if verbose {
                 Detail::Verbose
@@ -99,6 +102,7 @@ impl<'a> Run<'a> {
             .into_iter()
             .enumerate()
             .collect();
+        self.is_lone = inputs.len() == 1;
         let (mut report, mut fruitful) = (Report::default(), HashSet::default());
         for ((_, input), part) in
             inputs
@@ -115,7 +119,10 @@ impl<'a> Run<'a> {
             );
             report.plans += part.plans;
             report.unchecked += part.unchecked;
-            report.entries.extend(part.entries);
+            match report.entries.is_empty() {
+                true => report.entries = part.entries,
+                false => report.entries.extend(part.entries),
+            }
             report.problems.extend(part.problems);
             report.warnings.extend(part.warnings);
         }
@@ -199,25 +206,39 @@ impl<'a> Run<'a> {
                         folder: crate::repository::relative(&Path::new(".").join(input.folder())),
                         number: (number, at),
                     };
-                    self.judge_plan(&plan, &input.source(self.source), &Arc::new(name), report);
+                    let is_last = self.is_lone && !is_stream;
+                    let root = input.source(self.source);
+                    let context =
+                        Context::new(&plan, Source::new(&root, &plan, &self.folders), &self.names);
+                    let assessments = self.judge_plan(&context, &Arc::new(name), report);
+                    // Freeing a large plan's small parts takes a tenth of its run.
+                    if is_last {
+                        std::mem::forget(assessments);
+                        std::mem::forget(context);
+                        std::mem::forget(plan);
+                    }
                 }
                 Err(refusal) => refuse(input, shown, refusal, report),
             }
         }
     }
 
-    fn judge_plan(&self, plan: &Plan, root: &Path, name: &Arc<PlanName>, report: &mut Report) {
-        let context = Context::new(plan, Source::new(root, plan, &self.folders), &self.names);
-        let (assessments, errors) = crate::judge::judge(&context);
+    fn judge_plan<'c>(
+        &self,
+        context: &'c Context<'c>,
+        name: &Arc<PlanName>,
+        report: &mut Report,
+    ) -> Vec<Assessment<'c>> {
+        let (assessments, errors) = crate::judge::judge(context);
         let proposals = (self.fixing.as_ref()).map_or_default(|fixing| {
             Proposals::new(
-                &context,
+                context,
                 &assessments,
                 &self.folders,
                 fixing.finish_of_trials(),
             )
         });
-        let mut findings = findings::word(&context, &assessments, &proposals, self.detail);
+        let mut findings = findings::word(context, &assessments, &proposals, self.detail);
         if let Some(fixing) = &self.fixing {
             fixing.add_plan(name, proposals);
         }
@@ -234,7 +255,7 @@ impl<'a> Run<'a> {
         );
         let statuses = self
             .gate
-            .decide(&mut findings, &context, &name.for_waivers());
+            .decide(&mut findings, context, &name.for_waivers());
         let entry = |(finding, status)| Entry {
             plan: name.clone(),
             finding,
@@ -245,7 +266,8 @@ impl<'a> Run<'a> {
             .extend(findings.into_iter().zip(statuses).map(entry));
         report
             .warnings
-            .extend(findings::incompleteness(plan, &name.shown));
+            .extend(findings::incompleteness(context.plan, &name.shown));
+        assessments
     }
 }
 

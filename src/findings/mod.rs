@@ -58,7 +58,9 @@ pub fn word(
         };
         let verdict = assessment.verdict.as_ref();
         let mut findings = Vec::from_iter(verdict.map(|it| verdict::word(&subject, it, detail)));
-        findings.extend(flags::word(&subject, detail));
+        let flags = flags::word(&subject, detail);
+        findings.reserve_exact(flags.len());
+        findings.extend(flags);
         mend::attach(&subject, proposals, &mut findings);
         findings
     });
@@ -73,7 +75,9 @@ pub fn word(
             follower[0].pin.follow(&first[0].pin);
         }
     }
-    findings.into_iter().flatten().collect()
+    let mut all = Vec::with_capacity(findings.iter().map(Vec::len).sum());
+    all.extend(findings.into_iter().flatten());
+    all
 }
 
 /// The assessment that is being worded, and what is around it.

@@ -48,16 +48,23 @@ struct Court<'a> {
 
 /// The assessments of one plan, and an error for each resource that could not be judged.
 pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Assessment<'a>>, Vec<anyhow::Error>) {
+    let changes = context.plan.changes().collect_vec();
+    let (pending, twins) = crate::parallel::join(
+        changes.len() >= ENOUGH_FOR_THREADS,
+        || pending::Pending::new(context.plan),
+        || possible::Possible::new(context.plan),
+    );
     let court = Court {
         context,
-        pending: pending::Pending::new(context.plan),
+        pending,
         homes: homes::Homes::new(context),
-        twins: possible::Possible::new(context.plan),
+        twins,
     };
-    let due = context
-        .plan
-        .changes()
-        .filter(|change| court.is_due(change))
+    let are_due = crate::parallel::map(&changes, ENOUGH_FOR_THREADS, |change| court.is_due(change));
+    let due = changes
+        .into_iter()
+        .zip(are_due)
+        .filter_map(|(change, is_due)| is_due.then_some(change))
         .collect_vec();
     let drafts = crate::parallel::map(&due, ENOUGH_FOR_THREADS, |change| {
         Draft::new(&court, change)

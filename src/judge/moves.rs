@@ -27,6 +27,9 @@ pub fn choose<'a>(plan: &'a Plan<'a>, assessments: &mut [Assessment<'a>]) {
     let renames: Vec<Rename> = (0..assessments.len())
         .filter_map(|id| rename(assessments, id))
         .collect();
+    if renames.is_empty() {
+        return;
+    }
     let contents = contents(plan, &renames);
     let mut votes = HashMap::<((Prefix, Prefix), bool), usize>::default();
     for rename in &renames {
@@ -135,7 +138,7 @@ fn contents<'a>(plan: &'a Plan<'a>, renames: &[Rename<'a>]) -> HashMap<Prefix<'a
         .flat_map(|(from, to)| [*from, *to])
         .map(|prefix| (prefix, Contents::default()))
         .collect();
-    let outermost = |address: &'a str| address.split('[').next()?.split('.').nth(1);
+    let outermost = |address: &'a str| address.split(['.', '[']).nth(1);
     let wanted: HashSet<_> = contents.keys().map(|prefix| outermost(prefix)).collect();
     for change in plan
         .changes()

@@ -6,15 +6,14 @@ use crate::model::value::Value;
 use crate::plan::references::{Target, Trail};
 use crate::plan::{Plan, ResourceChange};
 use foldhash::HashMap;
-use std::sync::OnceLock;
+use itertools::Itertools;
 
 /// A reference to more instances than this is not followed, which keeps each value's cost flat.
 const MOST_INSTANCES: usize = 64;
 
-/// By their address in the configuration, and sorted. Built when the first unknown value asks.
+/// By their address in the configuration, and sorted.
 pub struct Pending<'a> {
-    plan: &'a Plan<'a>,
-    by_block: OnceLock<HashMap<String, Vec<&'a ResourceChange<'a>>>>,
+    by_block: HashMap<String, Vec<&'a ResourceChange<'a>>>,
 }
 
 /// A change that an unknown value may come from.
@@ -38,9 +37,15 @@ pub struct Feed<'a> {
 
 impl<'a> Pending<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
+        // Only what is destroyed or updated can have an unknown cause.
+        let has_causes = plan.changes().any(|change| {
+            matches!(
+                change.action(),
+                Some(Action::Replace | Action::Delete | Action::Update)
+            )
+        });
         Self {
-            plan,
-            by_block: OnceLock::new(),
+            by_block: has_causes.then(|| by_block(plan)).unwrap_or_default(),
         }
     }
 
@@ -66,8 +71,8 @@ impl<'a> Pending<'a> {
     }
 
     fn within(&self, target: &Target) -> impl Iterator<Item = &'a ResourceChange<'a>> {
-        let by_block = self.by_block.get_or_init(|| by_block(self.plan));
-        let changes = by_block
+        let changes = self
+            .by_block
             .get(&target.in_configuration)
             .map_or(&[][..], Vec::as_slice);
         let first = changes.partition_point(|change| *change.address < *target.prefix);
@@ -89,8 +94,11 @@ fn by_block<'a>(plan: &'a Plan<'a>) -> HashMap<String, Vec<&'a ResourceChange<'a
             .is_some_and(|mask| mask.get().contains("true"))
     };
     let mut by_block = HashMap::<String, Vec<_>>::default();
-    for change in plan.changes().filter(is_pending) {
-        let block = Address::parse(&change.address).in_configuration();
+    let changes = plan.changes().collect_vec();
+    let blocks = crate::parallel::map(&changes, super::ENOUGH_FOR_THREADS, |change| {
+        is_pending(change).then(|| (*change, Address::parse(&change.address).in_configuration()))
+    });
+    for (change, block) in blocks.into_iter().flatten() {
         by_block
             .entry(block)
             .or_insert_with(|| Vec::with_capacity(1))

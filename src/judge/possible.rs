@@ -17,10 +17,15 @@ pub struct Possible<'a> {
 
 impl<'a> Possible<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
-        let with = |action| {
-            plan.changes()
-                .filter(move |change| change.action() == Some(action) && is_free(change))
-        };
+        let mut by_action = HashMap::<Action, Vec<&ResourceChange>>::default();
+        for change in plan.changes().filter(|change| is_free(change)) {
+            if let Some(action @ (Action::Create | Action::Delete | Action::Replace)) =
+                change.action()
+            {
+                by_action.entry(action).or_default().push(change);
+            }
+        }
+        let with = |action| by_action.get(&action).into_iter().flatten().copied();
         let types_with = |action| {
             with(action)
                 .map(|change| change.type_name.as_str())

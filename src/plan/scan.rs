@@ -5,8 +5,11 @@ use super::Plan;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-/// In Terraform's order, each with the first character of its value.
-const PART_STARTS: [(&str, char); 3] = [
+/// A member's key, and the first character of its value.
+type Start = (&'static str, char);
+
+/// In Terraform's order.
+const PART_STARTS: [Start; 3] = [
     ("\"resource_changes\":", '['),
     ("\"prior_state\":", '{'),
     ("\"configuration\":", '{'),
@@ -29,39 +32,39 @@ pub fn in_parts(text: &str) -> Option<(Plan<'_>, usize)> {
     if text.len() < WORTH_TWO_CORES {
         return None;
     }
-    let (mut parts, mut rest) = (Vec::new(), text.strip_prefix('{')?);
-    for (key, opener) in PART_STARTS {
-        if let Some((before, from_key)) = cut_before(rest, key, opener) {
-            parts.push(before);
-            rest = from_key;
-        }
-    }
-    parts.push(rest);
-    // Two cores each take two neighbours, and the first and last parts together are about half.
-    parts.rotate_right(1);
-    let mut read = crate::parallel::map(&parts, 2, |part| members(part)).into_iter();
-    let (mut plan, after_last) = read.next()??;
-    // Each part has to end between two members, or the cut was inside something else.
-    let is_sound = after_last.starts_with('}')
-        && read.all(|part| {
-            part.is_some_and(|(part, left_over)| left_over.is_empty() && plan.absorb(part))
-        });
-    is_sound.then(|| (plan, text.len() - after_last.len() + 1))
+    let (plan, rest) = parts(text.strip_prefix('{')?, &PART_STARTS)?;
+    let rest = rest.strip_prefix('}')?;
+    Some((plan, text.len() - rest.len()))
 }
 
-/// Splits at the comma before the first member that looks like this one.
-fn cut_before<'a>(text: &'a str, key: &str, opener: char) -> Option<(&'a str, &'a str)> {
+/// Reads up to the first of `starts` while another thread searches for it, and goes on from there.
+fn parts<'a>(text: &'a str, starts: &[Start]) -> Option<(Plan<'a>, &'a str)> {
+    let later = || {
+        let found = |(at, start)| Some((from_member(text, start)?, &starts[at + 1..]));
+        let (cut, starts) = starts.iter().copied().enumerate().find_map(found)?;
+        Some((cut, parts(cut, starts)))
+    };
+    let (first, later) = crate::parallel::join(true, || members(text, starts), later);
+    let (mut plan, left_over) = first?;
+    let Some((cut, later)) = later else {
+        return Some((plan, left_over));
+    };
+    // Where the two did not meet, the search was misled by something inside a member.
+    let (later, rest) = later.filter(|_| cut.len() == left_over.len())?;
+    plan.absorb(later).then_some((plan, rest))
+}
+
+/// The text from the first member that looks like this one.
+fn from_member(text: &str, (key, opener): Start) -> Option<&str> {
     memchr::memmem::find_iter(text.as_bytes(), key).find_map(|at| {
-        let before = text[..at].trim_end_matches(JSON_SPACE).strip_suffix(',')?;
-        text[at + key.len()..]
-            .trim_start_matches(JSON_SPACE)
-            .starts_with(opener)
-            .then(|| (before, &text[at..]))
+        let follows_comma = text[..at].trim_end_matches(JSON_SPACE).ends_with(',');
+        let value = text[at + key.len()..].trim_start_matches(JSON_SPACE);
+        (follows_comma && value.starts_with(opener)).then(|| &text[at..])
     })
 }
 
-/// Reads `"key":value` pairs for as long as commas join them.
-fn members(mut text: &str) -> Option<(Plan<'_>, &str)> {
+/// Reads `"key":value` pairs for as long as commas join them, up to one of `stops`.
+fn members<'a>(mut text: &'a str, stops: &[Start]) -> Option<(Plan<'a>, &'a str)> {
     fn take<'a, T: Deserialize<'a>>(text: &mut &'a str) -> Option<T> {
         let (value, length) = first_value(text).ok()?;
         *text = text[length..].trim_start_matches(JSON_SPACE);
@@ -86,8 +89,11 @@ fn members(mut text: &str) -> Option<(Plan<'_>, &str)> {
         }
         plan.absorb(member).then_some(())?;
         match text.strip_prefix(',') {
-            Some(rest) => text = rest,
+            Some(rest) => text = rest.trim_start_matches(JSON_SPACE),
             None => return Some((plan, text)),
+        }
+        if stops.iter().any(|(key, _)| text.starts_with(key)) {
+            return Some((plan, text));
         }
     }
 }

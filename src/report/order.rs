@@ -83,7 +83,7 @@ fn family(entry: &Entry) -> Family<'_> {
     }
 }
 
-pub fn sort(entries: &mut Vec<Entry>) {
+pub fn sort(entries: &mut [Entry]) {
     let mut worst = HashMap::<Family, Rank>::default();
     for entry in entries.iter() {
         let so_far = worst.entry(family(entry)).or_insert(rank(entry));
@@ -102,6 +102,14 @@ pub fn sort(entries: &mut Vec<Entry>) {
             rank: rank(entry),
         }
     });
-    let mut unsorted: Vec<_> = entries.drain(..).map(Some).collect();
-    entries.extend(positions.into_iter().filter_map(|at| unsorted[at].take()));
+    // Entries are large, so each cycle of the order is followed in place.
+    for start in 0..positions.len() {
+        let mut at = start;
+        while positions[at] != start {
+            let from = std::mem::replace(&mut positions[at], at);
+            entries.swap(at, from);
+            at = from;
+        }
+        positions[at] = at;
+    }
 }

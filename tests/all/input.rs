@@ -379,3 +379,17 @@ fn a_closed_pipe_ends_quietly() {
         .unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
 }
+
+#[test]
+fn a_file_that_is_read_in_halves_reads_as_through_a_pipe() {
+    let workspace = Workspace::new();
+    let padding = format!("{{\"padding\":\"{}\",", "x".repeat(17 << 20));
+    let text = plan_text(SEEDS).replacen('{', &padding, 1);
+    let piped = workspace.pipe("--format json", text.clone()).json();
+    let from_file = workspace
+        .write("stdin", text)
+        .run("--format json stdin")
+        .json();
+    assert!(!piped.findings().is_empty());
+    assert_eq!(from_file.0, piped.0);
+}

@@ -3,9 +3,10 @@
 use super::Refusal;
 use crate::limits::{PLAN_BYTES, SMALL_FILE_BYTES};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+const WORTH_TWO_CORES: u64 = 16 << 20;
 const TOO_LARGE: &str = "It is larger than 1 GiB, the limit for a plan. Split the configuration, or plan with `-target`.";
 const NO_MEMORY: &str = "There is not enough memory to read it (the limit for a plan is 1 GiB). Allow more, or split the configuration.";
 const NO_FILE: &str =
@@ -28,7 +29,23 @@ fn open(path: Option<&Path>) -> io::Result<Vec<u8>> {
         return read_within(io::stdin().lock(), 0, PLAN_BYTES);
     };
     let file = File::open(path)?;
-    read_within(&file, file.metadata()?.len(), PLAN_BYTES)
+    match file.metadata()?.len() {
+        length @ WORTH_TWO_CORES..=PLAN_BYTES => read_halves(&file, path, length as usize),
+        length => read_within(&file, length, PLAN_BYTES),
+    }
+}
+
+/// Copying a large plan takes a fifth of its run, so two cores share that.
+fn read_halves(mut file: &File, path: &Path, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = bytemuck::try_zeroed_vec(length).or(Err(io::ErrorKind::OutOfMemory))?;
+    let (first, second) = bytes.split_at_mut(length / 2);
+    let read_second = || {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(length as u64 / 2))?;
+        file.read_exact(second)
+    };
+    let (first, second) = crate::parallel::join(true, || file.read_exact(first), read_second);
+    first.and(second).and(Ok(bytes))
 }
 
 fn read_within(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
