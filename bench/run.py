@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import inputs
 from axes import AXES
@@ -22,16 +23,24 @@ REPOSITORY = inputs.RECORDINGS / "written-aws6.46.0-tf1.15.5"
 FORMATS = ("text", "markdown", "json")
 
 
-def seconds(commands: list[str], folder: Path, runs: int, prepare: str = "true") -> list[float]:
-    """The median time of each command, from one run of hyperfine."""
+def seconds(commands: list[str], folder: Path, rounds: int, prepare: str = "true") -> list[list[float]]:
+    """Each command's times. They take turns, so that a host whose speed drifts slows them all alike."""
     shell = [] if any("|" in command for command in commands) else ["--shell=none"]
     with tempfile.NamedTemporaryFile() as results:
-        options = ["--ignore-failure", "--warmup=2", f"--runs={runs}", f"--prepare={prepare}", f"--export-json={results.name}", *shell]
-        subprocess.run(["hyperfine", *options, *commands], cwd=folder, check=True, capture_output=True)
-        measured = json.load(results)["results"]
+        options = ["--ignore-failure", "--runs=1", f"--prepare={prepare}", f"--export-json={results.name}", *shell]
+        subprocess.run(["hyperfine", *options, *commands * (rounds + 1)], cwd=folder, check=True, capture_output=True)
+        _warm_up, *measured = batched(json.load(results)["results"], len(commands))
     # A run that judged nothing would be fast for the wrong reason.
-    assert all(code in (0, 1) for result in measured for code in result["exit_codes"]), commands
-    return [result["median"] for result in measured]
+    assert all(run["exit_codes"][0] in (0, 1) for runs in measured for run in runs), commands
+    return [[run["median"] for run in runs] for runs in zip(*measured)]
+
+
+def batched(runs: list[inputs.Json], size: int) -> list[list[inputs.Json]]:
+    return [runs[at : at + size] for at in range(0, len(runs), size)]
+
+
+def ratio(these: list[float], those: list[float]) -> float:
+    return median(this / that for this, that in zip(these, those))
 
 
 def megabytes(command: str, folder: Path, prepare: str = "true") -> float:
@@ -47,9 +56,9 @@ def heading(peer: str) -> None:
 def row(name: str, peer: str, ours: str, folder: Path, runs: int, prepare: str = "true") -> None:
     commands = [f"{ours} --format {name}" for name in FORMATS]
     theirs, *times = seconds([peer, *commands], folder, runs, prepare)
-    cells = [f"{time * 1000:.1f} ms ({theirs / time:.2f}×)" for time in times]
+    cells = [f"{median(own) * 1000:.0f} ms ({ratio(theirs, own):.1f}×)" for own in times]
     memory = f"{megabytes(peer, folder, prepare):.0f}, {max(megabytes(command, folder, prepare) for command in commands):.0f} MiB"
-    print(f"| {name} | {theirs * 1000:.1f} ms | {' | '.join(cells)} | {memory} |", flush=True)
+    print(f"| {name} | {median(theirs) * 1000:.0f} ms | {' | '.join(cells)} | {memory} |", flush=True)
 
 
 def beside_a_printer(folder: Path, mixed: Path, covered: Path) -> None:
@@ -57,11 +66,11 @@ def beside_a_printer(folder: Path, mixed: Path, covered: Path) -> None:
     for number in range(500):
         shutil.copy(inputs.COVERED[number % len(inputs.COVERED)], folder / f"plans/{number}.json")
     heading("tfplan")
-    row("100 MB, 5% EMR, Batch and ECS", f"{PEER} {mixed}", f"{OURS} {mixed}", folder, 15)
-    row("The same through a pipe", f"cat {mixed} | {PEER}", f"cat {mixed} | {OURS}", folder, 15)
-    row("100 MB, all EMR, Batch and ECS", f"{PEER} {covered}", f"{OURS} {covered}", folder, 15)
+    row("100 MB, 5% EMR, Batch and ECS", f"{PEER} {mixed}", f"{OURS} {mixed}", folder, 9)
+    row("The same through a pipe", f"cat {mixed} | {PEER}", f"cat {mixed} | {OURS}", folder, 9)
+    row("100 MB, all EMR, Batch and ECS", f"{PEER} {covered}", f"{OURS} {covered}", folder, 9)
     row("A folder of 500 such plans", f"ls plans/* | xargs -P2 -n1 {PEER}", f"{OURS} plans", folder, 7)
-    row("A plan of 8 resources, with its source", f"{PEER} {SEEDS}", f"{OURS} {SEEDS}", folder, 300)
+    row("A plan of 4 resources, with its source", f"{PEER} {SEEDS}", f"{OURS} {SEEDS}", folder, 100)
 
 
 def beside_a_linter(folder: Path) -> None:
@@ -74,21 +83,22 @@ def beside_a_linter(folder: Path) -> None:
 def growth(folder: Path) -> None:
     print("| Axis | Time at 1× and 10× | Time grows | Memory grows |\n| --- | --- | --- | --- |")
     for number, axis in enumerate(AXES):
-        measured = []
+        commands, restore = [], "true"
         for size in (axis.smaller_size, axis.smaller_size * 10):
-            here = folder / f"axis-{number}-{size}"
-            here.mkdir()
+            here = folder / f"axis-{number}/{size}"
+            here.mkdir(parents=True)
             (here / "plan.json").write_text(inputs.compact(axis.build(size, here)))
-            command, restore = f"{OURS} plan.json {axis.options}", "true"
-            if axis.options:
-                shutil.copy(here / "main.tf", here / "unfixed")
-                restore = "cp unfixed main.tf"
-            report = subprocess.run(command.split(), cwd=here, capture_output=True, text=True, check=False).stdout
+            commands.append(f"env --chdir={here} {OURS} plan.json {axis.options}")
+        if axis.options:
+            shutil.copytree(here.parent, folder / "unfixed")
+            restore = f"cp -RT unfixed {here.parent}"
+        for command in commands:
+            report = subprocess.run(command.split(), capture_output=True, text=True, check=False).stdout
             assert axis.shows in report, f"{axis.name}: {report[:2000]}"
-            measured.append((seconds([command], here, 7, restore)[0], megabytes(command, here, restore)))
-        (small, small_memory), (large, large_memory) = measured
-        times = f"{small * 1000:.0f}, {large * 1000:.0f} ms"
-        print(f"| {axis.name} | {times} | {large / small:.1f}× | {large_memory / small_memory:.1f}× |", flush=True)
+        small, large = seconds(commands, folder, 5, restore)
+        less, more = (megabytes(command, folder, restore) for command in commands)
+        times = f"{median(small) * 1000:.0f}, {median(large) * 1000:.0f} ms"
+        print(f"| {axis.name} | {times} | {ratio(large, small):.1f}× | {more / less:.1f}× |", flush=True)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-//! tfverdict judges the EMR, Batch and ECS changes in a Terraform plan.
+//! tfverdict says which replacements in a Terraform plan are spurious, and what the AWS provider drops.
 //!
 //! The command line is the interface. What is public here serves `main.rs` and the tests;
 //! `docs/architecture.md` shows how data flows between the modules.
