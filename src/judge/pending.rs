@@ -45,7 +45,11 @@ impl<'a> Pending<'a> {
             )
         });
         Self {
-            by_block: has_causes.then(|| by_block(plan)).unwrap_or_default(),
+            by_block: if has_causes {
+                by_block(plan)
+            } else {
+                HashMap::default()
+            },
         }
     }
 
