@@ -43,7 +43,16 @@ pub fn pair<'a>(
         .into_group_map_by(|claim| claim.old);
     for (old, claims) in by_old.into_iter().sorted_by_key(|(old, _)| *old) {
         let mut best = claims.into_iter().min_set_by_key(Claim::weight);
-        let is_ambiguous = best.len() > 1 || best[0].has_rivals;
+        // A twin from an earlier generation is a rival too.
+        let earlier = drafts[old]
+            .twin
+            .as_ref()
+            .map(|twin| causes::weight(twin.verdict.kind));
+        if earlier.is_some_and(|earlier| earlier < best[0].weight()) {
+            continue;
+        }
+        let is_ambiguous =
+            best.len() > 1 || best[0].has_rivals || earlier == Some(best[0].weight());
         let successors = best
             .iter()
             .flat_map(|claim| claim.lookalikes.iter().chain([&claim.likeness.new]));
@@ -56,14 +65,10 @@ pub fn pair<'a>(
             likeness.verdict.doubt(&reasons::TWINS_ALIKE);
             likeness.could_be_kept = false;
         }
-        let weight = |likeness: &Likeness| causes::weight(likeness.verdict.kind);
-        let earlier = drafts[old].twin.as_ref();
-        if earlier.is_none_or(|earlier| weight(&likeness) < weight(earlier)) {
-            successors
-                .into_iter()
-                .for_each(|new| lineage.link(old, new));
-            drafts[old].twin = Some(likeness);
+        for new in successors {
+            lineage.link(old, new);
         }
+        drafts[old].twin = Some(likeness);
     }
 }
 

@@ -714,3 +714,53 @@ fn more_lookalikes_than_are_compared_are_all_rivals() {
         );
     }
 }
+
+#[test]
+fn without_a_configuration_only_an_id_or_an_arn_may_turn_unknown_in_a_twin() {
+    for (attribute, due) in [
+        ("id", "spurious renamed"),
+        ("arn", "spurious renamed"),
+        ("x", "unknown known-after-apply"),
+    ] {
+        let [old, new] = ["1", "$unknown"].map(|value| named(json!({attribute: value})));
+        let mut plan = renamed("aws_iam_role", old, new, json!({}));
+        plan.as_object_mut().unwrap().remove("configuration");
+        assert_eq!(outcome(&plan), due, "{attribute}");
+    }
+}
+
+#[test]
+fn a_twin_that_follows_a_rename_is_weighed_against_one_that_does_not() {
+    for (rivals_vpc, due) in [("vpc-2", "spurious"), ("vpc-1", "unknown")] {
+        let subnet = |vpc| named(json!({"vpc_id": vpc}));
+        let mut plan = plan([
+            change("aws_vpc.before", named(json!({"id": "vpc-1"})), Value::Null),
+            change(
+                "aws_vpc.after",
+                Value::Null,
+                named(json!({"id": "$unknown"})),
+            ),
+            change("aws_subnet.old", subnet("vpc-1"), Value::Null),
+            change("aws_subnet.new", Value::Null, subnet("$unknown")),
+            change("aws_subnet.rival", Value::Null, subnet(rivals_vpc)),
+        ]);
+        let block = json!({"address": "aws_subnet.new", "expressions": {"vpc_id": {"references": ["aws_vpc.after.id"]}}});
+        plan["configuration"] = json!({"root_module": {"resources": [block]}});
+        assert_eq!(judge(&plan).kinds("old"), [due], "{rivals_vpc}");
+    }
+}
+
+#[test]
+fn an_unmarked_copy_of_a_twins_secret_is_hidden() {
+    let values = |text: &str| named(json!({"marked": text, "copy": format!("see {text}")}));
+    let mut plan = renamed(
+        "aws_s3_bucket",
+        values("plain"),
+        values("canary"),
+        json!({}),
+    );
+    plan["resource_changes"][1]["change"]["after_sensitive"] = json!({"marked": true});
+    let judged = judge(&plan);
+    assert_holds(judged.verdict("old"), &["copy", "(sensitive value)"]);
+    assert_lacks(&judged.0, "canary");
+}

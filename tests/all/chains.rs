@@ -400,3 +400,19 @@ fn a_known_value_leaves_a_twin_spurious_whatever_it_refers_to() {
     plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_cluster.new", "expressions": expressions}]}});
     assert_eq!(judge(&plan).kinds("old"), ["spurious"]);
 }
+
+#[test]
+fn following_explains_only_the_unknown_value_of_a_needless_chain() {
+    for (is_needless, due) in [(true, "spurious"), (false, "unknown")] {
+        let mut follower = group("aws_emr_instance_group.it", "j-1");
+        follower["change"]["before"]["instance_count"] = 2.into();
+        follower["change"]["after"]["instance_count"] = 9.into();
+        let leader = cluster("aws_emr_cluster.c", "j-1", is_needless);
+        let judged = with_references(vec![leader, follower], &["aws_emr_cluster.c.id"]);
+        let differences = list(&judged.verdict("it")["differences"]).iter();
+        let kinds: Vec<_> = differences
+            .map(|it| (text(&it["path"]), text(&it["kind"])))
+            .collect();
+        assert_eq!(kinds, [("cluster_id", due), ("instance_count", "real")]);
+    }
+}
