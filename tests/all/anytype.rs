@@ -764,3 +764,19 @@ fn an_unmarked_copy_of_a_twins_secret_is_hidden() {
     assert_holds(judged.verdict("old"), &["copy", "(sensitive value)"]);
     assert_lacks(&judged.0, "canary");
 }
+
+#[test]
+fn an_edit_beside_an_unknown_in_a_twins_block_stays_real() {
+    let values = |size: &str, id: &str| named(json!({"disk": [{"size": size, "id": id}]}));
+    let expressions = json!({"disk": [{"size": {"constant_value": "2"}}]});
+    let outcome_from = |size| {
+        outcome(&renamed(
+            "aws_s3_bucket",
+            values(size, "d-1"),
+            values("2", "$unknown"),
+            expressions.clone(),
+        ))
+    };
+    assert_eq!(outcome_from("2"), "spurious renamed");
+    assert_holds(outcome_from("1"), &["real"]);
+}
