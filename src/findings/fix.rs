@@ -9,7 +9,7 @@ use crate::secrets::{Secrets, object_key};
 use foldhash::HashMap;
 
 const MOST_EDITS: usize = 12;
-const LONGEST_LINE: usize = 800;
+pub(super) const LONGEST_LINE: usize = 800;
 
 pub fn build(
     subject: &Subject,

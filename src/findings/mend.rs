@@ -1,5 +1,6 @@
 //! What `--fix` does about a finding: its edits without any secret, or why it is left.
 
+use super::fix::LONGEST_LINE;
 use super::{Finding, Subject};
 use crate::fix::{Applicability, Hunk, Left, Proposal, Proposals, Topic};
 use crate::model::Kind;
@@ -10,8 +11,6 @@ use crate::secrets::{Secrets, mark_telling};
 use crate::source::Location;
 use foldhash::HashSet;
 use std::ops::Range;
-
-const LONGEST_LINE: usize = 800;
 
 /// What `--fix` does about a finding.
 pub struct Mend {

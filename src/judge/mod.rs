@@ -51,7 +51,7 @@ pub fn judge<'a>(context: &'a Context<'a>) -> (Vec<Assessment<'a>>, Vec<anyhow::
     let changes = context.plan.changes().collect_vec();
     let (pending, twins) = crate::parallel::join(
         changes.len() >= ENOUGH_FOR_THREADS,
-        || pending::Pending::new(context.plan),
+        || pending::Pending::new(&changes),
         || possible::Possible::new(context.plan),
     );
     let court = Court {

@@ -3,10 +3,9 @@
 use crate::model::Action;
 use crate::model::address::Address;
 use crate::model::value::Value;
+use crate::plan::ResourceChange;
 use crate::plan::references::{Target, Trail};
-use crate::plan::{Plan, ResourceChange};
 use foldhash::HashMap;
-use itertools::Itertools;
 
 /// A reference to more instances than this is not followed, which keeps each value's cost flat.
 const MOST_INSTANCES: usize = 64;
@@ -36,9 +35,9 @@ pub struct Feed<'a> {
 }
 
 impl<'a> Pending<'a> {
-    pub fn new(plan: &'a Plan<'a>) -> Self {
+    pub fn new(changes: &[&'a ResourceChange<'a>]) -> Self {
         // Only what is destroyed or updated can have an unknown cause.
-        let has_causes = plan.changes().any(|change| {
+        let has_causes = changes.iter().any(|change| {
             matches!(
                 change.action(),
                 Some(Action::Replace | Action::Delete | Action::Update)
@@ -46,7 +45,7 @@ impl<'a> Pending<'a> {
         });
         Self {
             by_block: if has_causes {
-                by_block(plan)
+                by_block(changes)
             } else {
                 HashMap::default()
             },
@@ -87,7 +86,9 @@ impl<'a> Pending<'a> {
     }
 }
 
-fn by_block<'a>(plan: &'a Plan<'a>) -> HashMap<String, Vec<&'a ResourceChange<'a>>> {
+fn by_block<'a>(
+    changes: &[&'a ResourceChange<'a>],
+) -> HashMap<String, Vec<&'a ResourceChange<'a>>> {
     let is_pending = |change: &&ResourceChange| {
         !matches!(
             change.action(),
@@ -98,8 +99,7 @@ fn by_block<'a>(plan: &'a Plan<'a>) -> HashMap<String, Vec<&'a ResourceChange<'a
             .is_some_and(|mask| mask.get().contains("true"))
     };
     let mut by_block = HashMap::<String, Vec<_>>::default();
-    let changes = plan.changes().collect_vec();
-    let blocks = crate::parallel::map(&changes, super::ENOUGH_FOR_THREADS, |change| {
+    let blocks = crate::parallel::map(changes, super::ENOUGH_FOR_THREADS, |change| {
         is_pending(change).then(|| (*change, Address::parse(&change.address).in_configuration()))
     });
     for (change, block) in blocks.into_iter().flatten() {
