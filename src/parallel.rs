@@ -3,6 +3,9 @@
 use rayon::prelude::*;
 use std::sync::LazyLock;
 
+/// Below this many resources or findings, threads cost more than they save.
+pub const ENOUGH_FOR_THREADS: usize = 128;
+
 /// `None` where threads cannot start, as under a tight `ulimit`.
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
     let stack_for_deep_values = 8 << 20;
@@ -21,6 +24,18 @@ pub fn map<'a, T: Sync, R: Send>(
     match (items.len() >= enough).then(|| POOL.as_ref()).flatten() {
         Some(pool) => pool.install(|| items.par_iter().map(work).collect()),
         None => items.iter().map(work).collect(),
+    }
+}
+
+/// Each thread takes the next item when it is free, so making an item overlaps with working on the one before.
+/// It stops at the first `None`.
+pub fn map_unordered<T: Send, R: Send>(
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> Option<R> + Sync + Send,
+) -> Option<Vec<R>> {
+    match POOL.as_ref() {
+        Some(pool) => pool.install(|| items.par_bridge().map(work).collect()),
+        None => items.map(work).collect(),
     }
 }
 

@@ -111,7 +111,7 @@ fn renew(run: &Run, report: &mut Report, said: &mut String) -> Result<HashSet<St
     let findings: Vec<_> = report
         .entries
         .iter()
-        .map(|entry| (&entry.finding, entry.plan.for_waivers()))
+        .map(|entry| (&*entry.finding, entry.plan.for_waivers()))
         .collect();
     let renewals = run.gate.waivers.renewals(&findings);
     let mut fingerprints = HashSet::default();

@@ -43,15 +43,17 @@ impl Fixing {
         plans.push((name.clone(), proposals));
     }
 
+    pub fn keeps_inputs(&self) -> bool {
+        self.level.is_some()
+    }
+
     pub fn add_input(&self, number: usize, text: &str, root: &Path) {
-        if self.level.is_some() {
-            let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
-            inputs.push(KeptInput {
-                number,
-                text: text.to_owned(),
-                root: root.to_owned(),
-            });
-        }
+        let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        inputs.push(KeptInput {
+            number,
+            text: text.to_owned(),
+            root: root.to_owned(),
+        });
     }
 
     pub fn finish(self, folders: &Folders, report: &mut Report) {

@@ -7,7 +7,8 @@ use crate::findings::{self, Detail};
 use crate::fix::Proposals;
 use crate::gate::{FILE_NAME, Gate, Waiver, Waivers};
 use crate::judge::Assessment;
-use crate::plan::input::{self, Input, Refusal};
+use crate::plan::Plan;
+use crate::plan::input::{self, Input, Opened, Refusal};
 use crate::report::{Entry, PlanName, Problem, Report};
 use crate::resource::Context;
 use crate::secrets::Names;
@@ -46,7 +47,7 @@ pub fn judge_text(text: &str, source: &Path, verbose: bool) -> Report {
             fault: None,
         },
         0,
-        text,
+        input::plans_in(text),
         &mut report,
     );
     report.sort();
@@ -152,37 +153,47 @@ impl<'a> Run<'a> {
 
     fn judge_input(&self, input: &Input, number: usize) -> Report {
         let mut report = Report::default();
-        match input
-            .refusal()
-            .map_or_else(|| input::read_plan(input.path.as_deref()), Err)
-        {
-            Ok(bytes) => {
-                let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-                self.judge_documents(input, number, &text, &mut report);
-                // Two different characters that were both lost would compare equal.
-                if is_damaged && report.plans > 0 {
-                    report = Report::default();
-                    refuse(
-                        input,
-                        input.name(),
-                        Refusal::new(
-                            "It is not valid UTF-8 or UTF-16. Save the output of `terraform show -json tfplan` as UTF-8.",
-                        ),
-                        &mut report,
-                    );
-                }
-            }
-            Err(refusal) => refuse(input, input.name(), refusal, &mut report),
+        if let Err(refusal) = self.read_and_judge(input, number, &mut report) {
+            report = Report::default();
+            refuse(input, input.name(), refusal, &mut report);
         }
         report
     }
 
-    fn judge_documents(&self, input: &Input, number: usize, text: &str, report: &mut Report) {
-        let documents = input::plans_in(text);
-        let is_stream = documents.len() > 1;
-        if let Some(fixing) = &self.fixing {
-            fixing.add_input(number, text, self.source.unwrap_or(input.folder()));
+    fn read_and_judge(
+        &self,
+        input: &Input,
+        number: usize,
+        report: &mut Report,
+    ) -> Result<(), Refusal> {
+        let mut opened = input
+            .refusal()
+            .map_or_else(|| Opened::new(input.path.as_deref()), Err)?;
+        let needs_text = self.fixing.as_ref().is_some_and(Fixing::keeps_inputs);
+        if !needs_text && let Some(plan) = opened.large_plan() {
+            self.judge_documents(input, number, vec![Ok(plan)], report);
+            return Ok(());
         }
+        let bytes = opened.whole()?;
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if let Some(fixing) = self.fixing.as_ref().filter(|_| needs_text) {
+            fixing.add_input(number, &text, self.source.unwrap_or(input.folder()));
+        }
+        self.judge_documents(input, number, input::plans_in(&text), report);
+        // Two different characters that were both lost would compare equal.
+        (!is_damaged || report.plans == 0).ok_or_else(|| {
+            Refusal::new("It is not valid UTF-8 or UTF-16. Save the output of `terraform show -json tfplan` as UTF-8.")
+        })
+    }
+
+    fn judge_documents(
+        &self,
+        input: &Input,
+        number: usize,
+        documents: Vec<Result<Plan, Refusal>>,
+        report: &mut Report,
+    ) {
+        let is_stream = documents.len() > 1;
         let mut in_repository = None;
         for (at, document) in documents.into_iter().enumerate() {
             let suffix = if is_stream {

@@ -124,10 +124,18 @@ impl<'a> Site<'a> {
     }
 
     pub fn path(&self) -> Path {
+        self.path_with_room(0)
+    }
+
+    fn path_with_room(&self, room: usize) -> Path {
         let Some(parent) = self.parent else {
-            return Path::default();
+            return Path {
+                steps: Vec::with_capacity(room),
+                outer: 0,
+            };
         };
-        let mut path = parent.path();
+        let is_step = !matches!(self.via, Via::Item | Via::Block | Via::Document);
+        let mut path = parent.path_with_room(room + usize::from(is_step));
         match self.via {
             Via::Field(name) => path.steps.push(Step::Field(name.into())),
             Via::Key(key) => path.steps.push(Step::Key {

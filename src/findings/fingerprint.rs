@@ -10,7 +10,8 @@ use crate::model::value::{Data, Value};
 use crate::model::{Action, Kind};
 use crate::secrets::{Known, Names, Secrets};
 use foldhash::HashMap;
-use sha2::{Digest, Sha256};
+use itertools::Itertools;
+use sha2::{Digest as _, Sha256};
 use std::fmt::{Display, Write};
 
 /// How much of the object's digest starts a fingerprint.
@@ -33,7 +34,7 @@ enum Depth {
 pub struct Pin {
     /// One for each depth. A waiver may hold any of them, so it lasts when `hide` changes what is secret.
     /// Those past `depth` take in secrets, and never leave this type.
-    digests: [String; 3],
+    digests: [Digest; 3],
     depth: Depth,
     /// What the change destroys, where the gate guards that.
     pub object: Option<Object>,
@@ -48,13 +49,15 @@ impl Pin {
         let digest = &self.digests[self.depth as usize];
         match &self.object {
             Some(object) => format!("{}-{digest}", &object.digest[..OBJECT_DIGITS]),
-            None => digest.clone(),
+            None => digest.to_string(),
         }
     }
 
     pub fn accepts(&self, fingerprint: &str) -> bool {
         let digest = fingerprint.rsplit('-').next();
-        self.digests.iter().any(|own| Some(own.as_str()) == digest)
+        self.digests
+            .iter()
+            .any(|own| Some(&*own.to_string()) == digest)
     }
 
     /// The part of a fingerprint that names the object, if it is pinned to one.
@@ -65,7 +68,7 @@ impl Pin {
     /// A follower's change is also that of the first in its chain.
     pub(super) fn follow(&mut self, first: &Self) {
         for (own, first) in self.digests.iter_mut().zip(&first.digests) {
-            *own = Fingerprint::default().add(&own).add(first).finish();
+            *own = Fingerprint::default().add(*own).add(first).digest();
         }
         self.depth = self.depth.min(first.depth);
     }
@@ -157,11 +160,19 @@ pub(super) fn of_flags(subject: &Subject, flags: &[&Flag]) -> Pin {
     parts.finish()
 }
 
-/// A finding's places, each as text at every depth.
+/// One place in a finding, and then its values.
+struct Part {
+    text: String,
+    place_length: usize,
+    /// From here on the values are taken in.
+    depth: Depth,
+}
+
+/// What a finding's digests are taken from.
 struct Parts<'a> {
     subject: &'a Subject<'a>,
     head: Fingerprint,
-    places: [Vec<String>; 3],
+    parts: Vec<Part>,
     depth: Depth,
     /// How often each place with a secret name in it has come up.
     nameless: HashMap<String, usize>,
@@ -178,7 +189,7 @@ impl<'a> Parts<'a> {
         Self {
             subject,
             head,
-            places: Default::default(),
+            parts: Vec::new(),
             depth: Depth::AllValues,
             nameless: HashMap::default(),
             masks: Default::default(),
@@ -198,21 +209,16 @@ impl<'a> Parts<'a> {
         {
             self.depth = self.depth.min(lesser);
         }
-        let place = format!("{label}\0{}", self.place(difference));
-        let mut valued = place.clone();
+        let mut text = format!("{label}\0{}", self.place(difference));
+        let place_length = text.len();
         values
             .iter()
-            .for_each(|value| write_value(value, &mut valued));
-        for (depth, places) in self.places.iter_mut().enumerate() {
-            places.push(
-                if depth < first_depth as usize {
-                    &place
-                } else {
-                    &valued
-                }
-                .clone(),
-            );
-        }
+            .for_each(|value| write_value(value, &mut text));
+        self.parts.push(Part {
+            text,
+            place_length,
+            depth: first_depth,
+        });
     }
 
     /// The path, without indexes, which shift, and without the names that are secret whatever the config file says.
@@ -256,15 +262,20 @@ impl<'a> Parts<'a> {
     }
 
     fn finish(self) -> Pin {
-        let digest = |mut places: Vec<String>| {
-            places.sort_unstable();
-            places.dedup();
-            let mut hash = Fingerprint(self.head.0.clone());
-            places.iter().fold(&mut hash, Fingerprint::add);
-            hash.finish()
+        let digest = |depth: Depth| {
+            let texts = self.parts.iter().map(|part| match depth < part.depth {
+                true => &part.text[..part.place_length],
+                false => &part.text,
+            });
+            let mut hash = Sha256::new_with_prefix(&self.head.0);
+            for text in texts.sorted_unstable().dedup() {
+                hash.update(text);
+                hash.update("\0");
+            }
+            Digest::of(hash)
         };
         Pin {
-            digests: self.places.map(digest),
+            digests: [Depth::NoValues, Depth::Fields, Depth::AllValues].map(digest),
             depth: self.depth,
             ..Pin::default()
         }
@@ -307,12 +318,28 @@ impl Fingerprint {
         self
     }
 
+    fn digest(&self) -> Digest {
+        Digest::of(Sha256::new_with_prefix(&self.0))
+    }
+
     pub fn finish(&self) -> String {
-        let digest = Sha256::digest(&self.0);
-        let number = digest
-            .iter()
-            .take(8)
-            .fold(0, |number, byte| number << 8 | u64::from(*byte));
-        format!("{number:016x}")
+        self.digest().to_string()
+    }
+}
+
+/// The start of a SHA-256 hash.
+#[derive(Clone, Copy, Default)]
+struct Digest(u64);
+
+impl Digest {
+    fn of(hash: Sha256) -> Self {
+        let bytes = hash.finalize().into_iter().take(8);
+        Self(bytes.fold(0, |number, byte| number << 8 | u64::from(byte)))
+    }
+}
+
+impl Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
     }
 }

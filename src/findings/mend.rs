@@ -52,9 +52,9 @@ pub struct Replacement {
     pub region: Range<(usize, usize)>,
 }
 
-pub fn attach(subject: &Subject, proposals: &Proposals, findings: &mut [Finding]) {
+pub fn attach(subject: &Subject, proposals: &Proposals, findings: &mut [Box<Finding>]) {
     for (number, proposal) in proposals.of(subject.id) {
-        let is_its = |finding: &&mut Finding| match proposal.topic {
+        let is_its = |finding: &&mut Box<Finding>| match proposal.topic {
             Topic::Verdict => finding.kind.is_verdict(),
             Topic::Perpetual => finding.kind == Kind::Perpetual,
             Topic::Dropped(rule) => finding.kind == Kind::Dropped && finding.rules == [rule],

@@ -22,11 +22,10 @@ use crate::compare::{Difference, Edit};
 use crate::fix::Proposals;
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
+use crate::parallel::ENOUGH_FOR_THREADS;
 use crate::resource::Context;
 use crate::secrets::Secrets;
-
-/// Below this many assessments, threads cost more than they save.
-const ENOUGH_FOR_THREADS: usize = 128;
+use itertools::Itertools;
 
 /// How many of the differences a finding lists.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,12 +36,13 @@ pub enum Detail {
 }
 
 /// One finding for each verdict, one for each rule that raised flags, and one for all that is perpetual.
+#[expect(clippy::vec_box, reason = "each is large, and is moved several times")]
 pub fn word(
     context: &Context,
     assessments: &[Assessment],
     proposals: &Proposals,
     detail: Detail,
-) -> Vec<Finding> {
+) -> Vec<Box<Finding>> {
     let has_finding =
         |id: &ChangeId| assessments[*id].verdict.is_some() || !assessments[*id].flags.is_empty();
     let due: Vec<ChangeId> = (0..assessments.len()).filter(has_finding).collect();
@@ -56,11 +56,14 @@ pub fn word(
             address: Address::parse(&assessment.change.address),
             secrets: context.secrets(&assessment.secrets),
         };
-        let verdict = assessment.verdict.as_ref();
-        let mut findings = Vec::from_iter(verdict.map(|it| verdict::word(&subject, it, detail)));
-        let flags = flags::word(&subject, detail);
-        findings.reserve_exact(flags.len());
-        findings.extend(flags);
+        let verdict = assessment
+            .verdict
+            .iter()
+            .map(|it| verdict::word(&subject, it, detail));
+        let mut findings = verdict
+            .chain(flags::word(&subject, detail))
+            .map(Box::new)
+            .collect_vec();
         mend::attach(&subject, proposals, &mut findings);
         findings
     });
@@ -75,9 +78,7 @@ pub fn word(
             follower[0].pin.follow(&first[0].pin);
         }
     }
-    let mut all = Vec::with_capacity(findings.iter().map(Vec::len).sum());
-    all.extend(findings.into_iter().flatten());
-    all
+    findings.into_iter().flatten().collect()
 }
 
 /// The assessment that is being worded, and what is around it.

@@ -86,7 +86,7 @@ fn follows(subject: &Subject, verdict: &Verdict, detail: Detail) -> Option<Follo
         .as_ref()
         .map(|follows| follows.leader)
         .or_else(|| message::dependency(subject, verdict));
-    let verdict_of = |id: ChangeId| subject.all[id].verdict.as_ref();
+    let verdict_of = |id: ChangeId| subject.all[id].verdict.as_deref();
     let first = leader.map_or(subject.id, |leader| {
         verdict_of(leader)
             .and_then(|it| it.follows.as_ref())
@@ -113,6 +113,7 @@ fn listed_under(verdict: &Verdict) -> Option<ChangeId> {
 /// Shows every difference that may have an effect, and the spurious ones that need an edit.
 fn show_differences(finding: &mut Finding, subject: &Subject, verdict: &Verdict, detail: Detail) {
     let is_needed = matches!(verdict.kind, Kind::Real | Kind::Unjudged);
+    finding.differences.reserve_exact(verdict.differences.len());
     for Weighed { difference, role } in &verdict.differences {
         let is_cause = *role == judge::Role::Cause;
         // Without rules, what else differs in a needed replacement cannot be told from noise.

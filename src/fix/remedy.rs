@@ -47,7 +47,7 @@ pub fn is_due(assessment: &Assessment) -> bool {
     let is_mendable = |verdict: &Verdict| {
         matches!(verdict.kind, Kind::Spurious | Kind::Unknown) || verdict.twin.is_some()
     };
-    assessment.verdict.as_ref().is_some_and(is_mendable)
+    assessment.verdict.as_deref().is_some_and(is_mendable)
         || (assessment.flags.iter())
             .any(|flag| matches!(flag.kind, Kind::Perpetual | Kind::Dropped))
 }

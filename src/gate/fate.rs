@@ -27,7 +27,7 @@ impl Waivers {
     }
 
     /// Notes what one plan makes of the waivers.
-    pub(super) fn observe(&self, findings: &[Finding], context: &Context, plan: &PlanNames) {
+    pub(super) fn observe(&self, findings: &[Box<Finding>], context: &Context, plan: &PlanNames) {
         if self.all.is_empty() {
             return;
         }

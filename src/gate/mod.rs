@@ -38,7 +38,7 @@ impl Gate {
     /// The status of each of one plan's findings.
     pub fn decide(
         &self,
-        findings: &mut [Finding],
+        findings: &mut [Box<Finding>],
         context: &Context,
         plan: &PlanNames,
     ) -> Vec<Status> {
@@ -48,7 +48,7 @@ impl Gate {
             .map(|finding| self.waivers.covering(finding, plan))
             .collect();
         let inherited = self.inherited(findings, &own);
-        let decide = |(at, finding): (usize, &mut Finding)| {
+        let decide = |(at, finding): (usize, &mut Box<Finding>)| {
             let fired = self.fail_on.fired_by(finding);
             if fired.is_empty() {
                 return Status::Passes;
@@ -74,7 +74,11 @@ impl Gate {
     }
 
     /// For each finding, the waivers of what it only follows.
-    fn inherited<'a>(&self, findings: &[Finding], own: &[Vec<&'a Waiver>]) -> Vec<Bequest<'a>> {
+    fn inherited<'a>(
+        &self,
+        findings: &[Box<Finding>],
+        own: &[Vec<&'a Waiver>],
+    ) -> Vec<Bequest<'a>> {
         let mut followers = HashMap::<&str, Vec<usize>>::default();
         for (at, finding) in findings.iter().enumerate() {
             if let Some(leader) = &finding.pin.leader {

@@ -16,8 +16,8 @@ pub struct Assessment<'a> {
     pub change: &'a ResourceChange<'a>,
     pub action: Action,
     pub old: Identity,
-    pub verdict: Option<Verdict<'a>>,
-    pub flags: Vec<Flag>,
+    pub verdict: Option<Box<Verdict<'a>>>,
+    pub flags: Box<[Flag]>,
     /// What every later plan will do, if some of the flags are perpetual.
     pub recurs_as: Action,
     /// A check needed its source, and there was none that agrees with the plan.

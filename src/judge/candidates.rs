@@ -114,7 +114,7 @@ impl Index {
         };
         let with_traits = olds
             .iter()
-            .filter_map(|old| Some((*old, drafts[*old].old_traits.as_ref()?)));
+            .filter_map(|old| Some((*old, drafts[*old].old_traits.as_deref()?)));
         let eligible = with_traits
             .filter(|(old, theirs)| can_pair(&drafts[*old], theirs, &drafts[new], traits));
         let shared = |theirs: &Traits| {

@@ -46,7 +46,10 @@ pub fn weigh(
         };
         Weighed { difference, role }
     };
-    differences.into_iter().map(weigh).collect()
+    // Collecting would keep the spare room of `differences`, for each of a plan's verdicts.
+    let mut weighed = Vec::with_capacity(differences.len());
+    weighed.extend(differences.into_iter().map(weigh));
+    weighed
 }
 
 fn is_applied_in_place(resource: &Resource, knowledge: Knowledge, rider: &Difference) -> bool {

@@ -21,8 +21,8 @@ pub struct Draft<'a> {
     /// The causes of its own verdict that are not known until apply.
     pub open: Vec<OpenValue<'a>>,
     /// Where a twin is sought: what the old object is like, and what the new one is.
-    pub old_traits: Option<Traits>,
-    pub new_traits: Option<Traits>,
+    pub old_traits: Option<Box<Traits>>,
+    pub new_traits: Option<Box<Traits>>,
     /// What the new one's unknown values wait for.
     pub awaited: Vec<Awaited<'a>>,
     /// The old object beside the one that may be its twin, whose verdict outranks its own.
@@ -52,7 +52,7 @@ impl<'a> Draft<'a> {
             false => Known::default(),
         };
         let may_have_twin = court.twins.may_have(change);
-        let traits = |values| Traits::of(change, knowledge, values);
+        let traits = |values| Box::new(Traits::of(change, knowledge, values));
         let action = resource.action;
         Ok(Self {
             old_traits: (may_have_twin && action.destroys()).then(|| traits(&resource.before)),
@@ -65,8 +65,8 @@ impl<'a> Draft<'a> {
                 change,
                 action,
                 old: Identity::of(&resource.before),
-                verdict,
-                flags,
+                verdict: verdict.map(Box::new),
+                flags: flags.into(),
                 recurs_as,
                 missed_source: resource.missed_source(),
                 secrets,
@@ -81,14 +81,14 @@ impl<'a> Draft<'a> {
         self.twin
             .as_ref()
             .map(|twin| &twin.verdict)
-            .or(self.assessment.verdict.as_ref())
+            .or(self.assessment.verdict.as_deref())
     }
 
     pub fn verdict_mut(&mut self) -> Option<&mut Verdict<'a>> {
         self.twin
             .as_mut()
             .map(|twin| &mut twin.verdict)
-            .or(self.assessment.verdict.as_mut())
+            .or(self.assessment.verdict.as_deref_mut())
     }
 
     /// The causes of that verdict that are not known until apply.

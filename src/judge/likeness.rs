@@ -25,8 +25,8 @@ pub type Mark = u64;
 /// Enough of an object to find those that are worth comparing with it.
 pub struct Traits {
     pub name: Option<Mark>,
-    /// Sorted.
     pub block: Option<Mark>,
+    /// Sorted.
     pub marks: Vec<Mark>,
 }
 

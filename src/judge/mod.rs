@@ -28,15 +28,13 @@ pub use origins::{Deferral, Origin};
 
 use crate::compare::Difference;
 use crate::model::{Action, Kind};
+use crate::parallel::ENOUGH_FOR_THREADS;
 use crate::plan::ResourceChange;
 use crate::resource::{Context, Resource};
 use crate::rules::Knowledge;
 use chains::Lineage;
 use draft::Draft;
 use itertools::Itertools;
-
-/// Below this many resources, threads cost more than they save.
-const ENOUGH_FOR_THREADS: usize = 128;
 
 /// What the judging of one plan's resources shares.
 struct Court<'a> {

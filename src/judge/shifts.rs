@@ -146,7 +146,7 @@ fn labels(context: &Context, members: &[(&str, &ResourceChange)]) -> Vec<Value> 
             .filter_map(|path| path.into_iter().next())
     });
     let forcing: Vec<Str> = forcing.unique().take(3).collect();
-    let candidates = crate::parallel::map(members, 128, |(_, change)| {
+    let candidates = crate::parallel::map(members, super::ENOUGH_FOR_THREADS, |(_, change)| {
         let Ok(resource) = Resource::new(context, change, Action::Delete) else {
             return Vec::new();
         };

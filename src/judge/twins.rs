@@ -156,7 +156,7 @@ pub fn conclude(draft: Draft) -> Assessment {
         moved: None,
     });
     Assessment {
-        verdict: Some(verdict),
+        verdict: Some(Box::new(verdict)),
         secrets,
         ..assessment
     }

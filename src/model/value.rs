@@ -57,13 +57,10 @@ impl Value {
     }
 
     pub fn object(mut entries: Vec<(Str, Value)>) -> Self {
-        // Terraform sorts them already, and most neighbours differ in their first byte.
-        entries.sort_by(|a, b| {
-            a.0.as_bytes()
-                .first()
-                .cmp(&b.0.as_bytes().first())
-                .then_with(|| a.0.cmp(&b.0))
-        });
+        // Terraform sorts them already.
+        if !entries.is_sorted_by(|a, b| key_order(&a.0, &b.0).is_le()) {
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+        }
         Self::new(Data::Object(entries))
     }
 
@@ -164,16 +161,18 @@ impl Value {
     }
 
     pub fn get(&self, key: &str) -> &Value {
-        let entries = self.entries();
         // Most keys differ in length, which makes a short search faster than a binary one.
-        let at = if entries.len() <= 64 {
-            entries.iter().position(|entry| entry.0 == key)
-        } else {
-            entries
-                .binary_search_by(|entry| entry.0.as_str().cmp(key))
-                .ok()
-        };
-        at.map_or(self.missing(), |at| &entries[at].1)
+        let mut near = self.entries();
+        while near.len() > 6 {
+            let (low, high) = near.split_at(near.len() / 2);
+            near = if key_order(&low[low.len() - 1].0, key).is_lt() {
+                high
+            } else {
+                low
+            };
+        }
+        let found = near.iter().find(|entry| entry.0 == key);
+        found.map_or(self.missing(), |entry| &entry.1)
     }
 
     /// Looks a key up in any case, as Go's JSON decoder does.
@@ -279,6 +278,12 @@ impl From<i64> for Value {
     fn from(number: i64) -> Self {
         Self::new(Data::Number(number.to_compact_string()))
     }
+}
+
+/// The order of strings. Most keys differ in their first byte, which is quicker to compare.
+pub fn key_order(a: &str, b: &str) -> Ordering {
+    let firsts = a.as_bytes().first().cmp(&b.as_bytes().first());
+    firsts.then_with(|| a.cmp(b))
 }
 
 /// Each key of either object, with its value on each side.

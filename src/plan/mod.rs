@@ -6,10 +6,11 @@ pub mod input;
 mod parse;
 mod raw;
 pub mod references;
-pub mod scan;
+mod state;
 
 pub use actions::Actions;
 pub use raw::Raw;
+pub use state::Answer;
 
 use crate::model::Action;
 use crate::model::value::{self, Str, Value};
@@ -25,12 +26,10 @@ pub struct Plan<'a> {
     resource_changes: Option<Vec<ResourceChange<'a>>>,
     #[serde(borrow)]
     resource_drift: Option<Vec<ResourceChange<'a>>>,
-    #[serde(borrow)]
-    planned_values: Option<Raw<'a>>,
+    planned_values: Option<state::PlannedValues>,
     #[serde(borrow)]
     deferred_changes: Option<Vec<Deferred<'a>>>,
-    #[serde(borrow)]
-    pub prior_state: Option<Raw<'a>>,
+    prior_state: Option<state::PriorState>,
     #[serde(borrow)]
     pub configuration: Option<Configuration<'a>>,
     #[serde(borrow)]
@@ -77,7 +76,7 @@ pub struct Change<'a> {
     pub before_sensitive: Option<Raw<'a>>,
     #[serde(borrow)]
     pub after_sensitive: Option<Raw<'a>>,
-    replace_paths: Option<Vec<Vec<Value>>>,
+    replace_paths: Option<Box<[Box<[Value]>]>>,
     #[serde(borrow)]
     pub importing: Option<Raw<'a>>,
 }
@@ -87,7 +86,8 @@ impl<'a> Plan<'a> {
         self.resource_changes.is_some()
             || self
                 .planned_values
-                .is_some_and(|values| values.get().starts_with('{'))
+                .as_ref()
+                .is_some_and(|values| values.is_object)
     }
 
     /// Deferred ones included.
@@ -107,6 +107,12 @@ impl<'a> Plan<'a> {
     /// Terraform says that it leaves something out, as after `-target`.
     pub fn is_incomplete(&self) -> bool {
         self.complete == Some(false)
+    }
+
+    pub fn answers(&self) -> &[Answer] {
+        self.prior_state
+            .as_ref()
+            .map_or_default(state::PriorState::answers)
     }
 
     pub fn drift(&self) -> &[ResourceChange<'a>] {
@@ -170,7 +176,7 @@ impl ResourceChange<'_> {
 
     /// `replace_paths` without list indexes, which need not name the same member on both sides.
     pub fn forcing_paths(&self) -> Vec<Vec<Str>> {
-        let names = |path: &Vec<Value>| {
+        let names = |path: &[Value]| {
             path.iter()
                 .filter_map(Value::as_str)
                 .map(Str::from)
@@ -181,7 +187,7 @@ impl ResourceChange<'_> {
             .replace_paths
             .iter()
             .flatten()
-            .map(names)
+            .map(|path| names(path))
             .collect();
         paths.sort();
         paths.dedup();

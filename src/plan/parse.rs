@@ -1,7 +1,7 @@
 //! JSON to [`Value`], and the marks that a plan keeps beside its values.
 
 use crate::limits;
-use crate::model::value::{Data, Document, Str, Value};
+use crate::model::value::{Data, Document, Str, Value, key_order};
 use crate::plan::Raw;
 use compact_str::ToCompactString;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -11,14 +11,19 @@ use std::sync::OnceLock;
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 /// An attribute holds a document, whose environment variable may hold another.
 const DOCUMENTS_IN_DOCUMENTS: usize = 3;
+/// Few attributes take less, with their values.
+const BYTES_IN_A_MEMBER: usize = 20;
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
+        deserializer.deserialize_any(ValueVisitor { room: 8 })
     }
 }
 
-struct ValueVisitor;
+struct ValueVisitor {
+    /// How many members an object is expected to have.
+    room: usize,
+}
 
 impl<'de> Visitor<'de> for ValueVisitor {
     type Value = Value;
@@ -58,6 +63,9 @@ impl<'de> Visitor<'de> for ValueVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let mut entries: Vec<(Str, Value)> = Vec::new();
         while let Some(entry) = map.next_entry()? {
+            if entries.is_empty() {
+                entries.reserve_exact(self.room);
+            }
             entries.push(entry);
         }
         Ok(match entries.as_slice() {
@@ -75,51 +83,66 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 }
 
-/// Reads the members of an object whose names pass a test, and skips the rest.
-struct MembersVisitor<F>(F);
+/// Reads the members of an object whose names pass a test, and stops at the `most`.
+struct MembersVisitor<'v, F> {
+    is_wanted: F,
+    most: usize,
+    found: &'v mut Vec<(Str, Value)>,
+}
 
-impl<'de, F: Fn(&str) -> bool> Visitor<'de> for MembersVisitor<F> {
-    type Value = Vec<(Str, Value)>;
+impl<'de, F: Fn(&str) -> bool> Visitor<'de> for MembersVisitor<'_, F> {
+    type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut members = Vec::new();
-        while let Some(key) = map.next_key::<Str>()? {
-            if self.0(&key) {
-                members.push((key, map.next_value()?));
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while self.found.len() < self.most
+            && let Some(key) = map.next_key::<Str>()?
+        {
+            if (self.is_wanted)(&key) {
+                self.found.push((key, map.next_value()?));
             } else {
                 map.next_value::<IgnoredAny>()?;
             }
         }
-        Ok(members)
+        Ok(())
     }
 }
 
 fn members(
     raw: Option<Raw>,
+    most: usize,
     is_wanted: impl Fn(&str) -> bool,
 ) -> serde_json::Result<Vec<(Str, Value)>> {
-    match raw.map(Raw::get).filter(|text| text.starts_with('{')) {
-        Some(text) => {
-            serde_json::Deserializer::from_str(text).deserialize_map(MembersVisitor(is_wanted))
+    let mut found = Vec::new();
+    if let Some(text) = raw.map(Raw::get).filter(|text| text.starts_with('{')) {
+        let visitor = MembersVisitor {
+            is_wanted,
+            most,
+            found: &mut found,
+        };
+        let outcome = serde_json::Deserializer::from_str(text).deserialize_map(visitor);
+        // To serde_json, an object that is left early is malformed.
+        if found.len() < most {
+            outcome?;
         }
-        None => Ok(Vec::new()),
     }
+    Ok(found)
 }
 
 impl Value {
     pub fn parse(raw: Option<Raw>) -> serde_json::Result<Self> {
         raw.map_or(Ok(Self::new(Data::Null)), |raw| {
-            serde_json::from_str(raw.get())
+            let room = (raw.get().len() / BYTES_IN_A_MEMBER).clamp(4, 64);
+            serde_json::Deserializer::from_str(raw.get()).deserialize_any(ValueVisitor { room })
         })
     }
 
     /// One member of an object, which is absent if there is no such member or no object.
     pub fn parse_member(raw: Option<Raw>, name: &str) -> serde_json::Result<Self> {
-        let mut found = members(raw.filter(|raw| raw.get().contains(name)), |key| {
+        let mut found = members(raw.filter(|raw| raw.get().contains(name)), 1, |key| {
             key == name
         })?;
         Ok(found
@@ -132,7 +155,7 @@ impl Value {
         raw: Option<Raw>,
         is_wanted: impl Fn(&str) -> bool,
     ) -> serde_json::Result<Self> {
-        members(raw, is_wanted).map(Self::object)
+        members(raw, usize::MAX, is_wanted).map(Self::object)
     }
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.
@@ -188,20 +211,27 @@ impl Value {
                 .zip(mask.items())
                 .for_each(|(item, mask)| item.apply_unknown(mask)),
             Data::Object(entries) => {
-                let known = entries.len();
-                for (key, mask) in mask
+                let marked = mask
                     .entries()
                     .iter()
-                    .filter(|entry| entry.1.holds(&Value::is_true))
-                {
-                    match entries[..known].binary_search_by(|entry| entry.0.cmp(key)) {
-                        Ok(at) => entries[at].1.apply_unknown(mask),
-                        Err(_) => entries.push((key.clone(), Value::new(Data::Unknown))),
+                    .filter(|entry| entry.1.holds(&Value::is_true));
+                let mut marked = marked.peekable();
+                if marked.peek().is_none() {
+                    return;
+                }
+                let mut all = Vec::with_capacity(entries.len() + mask.entries().len());
+                let unknown = |(key, _): &(Str, Value)| (key.clone(), Value::new(Data::Unknown));
+                for (key, mut value) in entries.drain(..) {
+                    while let Some(missing) = marked.next_if(|it| key_order(&it.0, &key).is_lt()) {
+                        all.push(unknown(missing));
                     }
+                    if let Some((_, mask)) = marked.next_if(|it| it.0 == key) {
+                        value.apply_unknown(mask);
+                    }
+                    all.push((key, value));
                 }
-                if entries.len() > known {
-                    entries.sort_by(|a, b| a.0.cmp(&b.0));
-                }
+                all.extend(marked.map(unknown));
+                *entries = all;
             }
             data if mask.holds(&Value::is_true) => *data = Data::Unknown,
             _ => {}

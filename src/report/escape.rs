@@ -24,9 +24,16 @@ pub fn inert_json(json: String) -> String {
 
 fn escape(text: &str, is_active: impl Fn(char) -> bool) -> Cow<'_, str> {
     let (mut escaped, mut copied) = (String::new(), 0);
-    let may_matter =
-        |(_, byte): &(usize, u8)| matches!(byte, ..b' ' | b'[' | 0x7f | 0xc2 | 0xd8 | 0xe2);
-    for (at, _) in text.bytes().enumerate().filter(may_matter) {
+    let may_matter = |byte: u8| matches!(byte, ..b' ' | b'#' | 0x7f | 0xc2 | 0xd8 | 0xe2);
+    // Without an early exit, the compiler tests many bytes at once.
+    if !text.bytes().fold(false, |any, byte| any | may_matter(byte)) {
+        return text.into();
+    }
+    for (at, _) in text
+        .bytes()
+        .enumerate()
+        .filter(|(_, byte)| may_matter(*byte) || *byte == b'[')
+    {
         let Some(c) = text[at..].chars().next() else {
             continue;
         };

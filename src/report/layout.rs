@@ -3,7 +3,10 @@
 use super::lines::{self, Line};
 use super::{Entry, Report};
 use crate::findings::Finding;
+use crate::parallel::ENOUGH_FOR_THREADS;
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 /// Past this many, the rest of a list is only counted, unless `--verbose` asks for all.
 const MOST_LISTED: usize = 10;
@@ -61,7 +64,8 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
     let mut sections: Vec<Section> = Vec::new();
     let mut of_leader = HashMap::<_, usize>::default();
     let mut by_explanation = HashMap::<(Option<usize>, Explanation), usize>::default();
-    for entry in &report.entries {
+    for explanation in crate::parallel::map(&report.entries, ENOUGH_FOR_THREADS, Explanation::of) {
+        let entry = explanation.entry;
         let finding = &entry.finding;
         let follows = finding.follows.as_ref();
         let under = follows
@@ -75,7 +79,7 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
             None => &mut sections,
         };
         let at = *by_explanation
-            .entry((under, Explanation(entry)))
+            .entry((under, explanation))
             .or_insert_with(|| {
                 siblings.push(Section::new());
                 siblings.len() - 1
@@ -94,34 +98,47 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
 }
 
 /// All that is said of an entry, but for its address and its place.
-struct Explanation<'a>(&'a Entry);
+struct Explanation<'a> {
+    entry: &'a Entry,
+    hash: u64,
+}
+
+impl<'a> Explanation<'a> {
+    fn of(entry: &'a Entry) -> Self {
+        let (finding, mut state) = (&entry.finding, FixedState::default().build_hasher());
+        (
+            finding.kind,
+            &finding.message,
+            &finding.notes,
+            &finding.fix,
+            entry.waiver(),
+        )
+            .hash(&mut state);
+        for shown in &finding.differences {
+            (&shown.path, &shown.before, &shown.after).hash(&mut state);
+        }
+        Self {
+            entry,
+            hash: state.finish(),
+        }
+    }
+}
 
 impl PartialEq for Explanation<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let (a, b): (&Finding, &Finding) = (&self.0.finding, &other.0.finding);
+        let (a, b): (&Finding, &Finding) = (&self.entry.finding, &other.entry.finding);
         (a.kind, a.action, a.stake, &a.message) == (b.kind, b.action, b.stake, &b.message)
             && (&a.differences, &a.notes, &a.fix) == (&b.differences, &b.notes, &b.fix)
-            && self.0.status == other.0.status
+            && self.entry.status == other.entry.status
             && outlook(a) == outlook(b)
     }
 }
 
 impl Eq for Explanation<'_> {}
 
-impl std::hash::Hash for Explanation<'_> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        let finding = &self.0.finding;
-        (
-            finding.kind,
-            &finding.message,
-            &finding.notes,
-            &finding.fix,
-            self.0.waiver(),
-        )
-            .hash(state);
-        for shown in &finding.differences {
-            (&shown.path, &shown.before, &shown.after).hash(state);
-        }
+impl Hash for Explanation<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash.hash(state);
     }
 }
 

@@ -67,7 +67,8 @@ pub struct PlanName {
 
 pub struct Entry {
     pub plan: Arc<PlanName>,
-    pub finding: Finding,
+    /// It is large, and stays where it was worded while entries are gathered and sorted.
+    pub finding: Box<Finding>,
     pub status: Status,
 }
 

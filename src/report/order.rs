@@ -3,7 +3,9 @@
 use super::Entry;
 use crate::findings::Finding;
 use crate::model::{Kind, Stake};
-use foldhash::HashMap;
+use crate::parallel::ENOUGH_FOR_THREADS;
+use foldhash::{HashMap, HashMapExt};
+use itertools::Itertools;
 
 /// Worst first. Clusters come before the other resources, however many those are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,40 +78,34 @@ fn family(entry: &Entry) -> Family<'_> {
         .map_or(&finding.address, |follows| &follows.first);
     Family {
         plan: entry.plan.number,
-        name: head.split('[').next().unwrap_or(head),
+        name: &head[..memchr::memchr(b'[', head.as_bytes()).unwrap_or(head.len())],
         head_length: head.len(),
         head,
         is_passing_flag: !finding.kind.is_verdict() && !entry.fails(),
     }
 }
 
-pub fn sort(entries: &mut [Entry]) {
-    let mut worst = HashMap::<Family, Rank>::default();
-    for entry in entries.iter() {
-        let so_far = worst.entry(family(entry)).or_insert(rank(entry));
-        *so_far = rank(entry).min(*so_far);
-    }
-    let mut positions: Vec<usize> = (0..entries.len()).collect();
-    positions.sort_by_cached_key(|at| {
-        let entry = &entries[*at];
-        Order {
-            worst_in_family: worst[&family(entry)],
-            family: family(entry),
-            follows: entry.finding.follows.is_some(),
-            address_length: entry.finding.address.len(),
-            address: &entry.finding.address,
-            is_flag: !entry.finding.kind.is_verdict(),
-            rank: rank(entry),
-        }
+pub fn sort(entries: &mut Vec<Entry>) {
+    let mut orders = crate::parallel::map(entries, ENOUGH_FOR_THREADS, |entry| Order {
+        worst_in_family: rank(entry),
+        family: family(entry),
+        follows: entry.finding.follows.is_some(),
+        address_length: entry.finding.address.len(),
+        address: &entry.finding.address,
+        is_flag: !entry.finding.kind.is_verdict(),
+        rank: rank(entry),
     });
-    // Entries are large, so each cycle of the order is followed in place.
-    for start in 0..positions.len() {
-        let mut at = start;
-        while positions[at] != start {
-            let from = std::mem::replace(&mut positions[at], at);
-            entries.swap(at, from);
-            at = from;
-        }
-        positions[at] = at;
+    let mut worst = HashMap::<Family, Rank>::with_capacity(orders.len());
+    for order in &orders {
+        let so_far = worst.entry(order.family).or_insert(order.rank);
+        *so_far = order.rank.min(*so_far);
     }
+    for order in &mut orders {
+        order.worst_in_family = worst[&order.family];
+    }
+    let positions = (0..orders.len())
+        .sorted_by_key(|at| &orders[*at])
+        .collect_vec();
+    let mut unsorted = entries.drain(..).map(Some).collect_vec();
+    entries.extend(positions.into_iter().filter_map(|at| unsorted[at].take()));
 }

@@ -16,6 +16,8 @@ const SHORTEST_IN_MARKED_DOCUMENT: usize = 8;
 const LONGEST_ORDINARY: usize = 16;
 /// This much of a secret is enough to recognise it.
 const LONGEST_PATTERN: usize = 128;
+/// So few are quicker to look for one by one than to build a search for.
+const MOST_WITHOUT_SEARCH: usize = 8;
 
 /// The secrets in some values. It owns their text, and builds its search only when it is first asked.
 #[derive(Default)]
@@ -81,7 +83,12 @@ impl Known {
             )
         };
         self.whole.contains(text)
-            || (!self.parts.is_empty() && self.search.get_or_init(build).is_match(text))
+            || match self.parts.len() {
+                ..=MOST_WITHOUT_SEARCH => {
+                    self.parts.iter().any(|part| text.contains(part.as_str()))
+                }
+                _ => self.search.get_or_init(build).is_match(text),
+            }
     }
 }
 

@@ -6,11 +6,9 @@ use super::written::{Entry, ListKind, Outcome, Reference, UNAVAILABLE, Why, Writ
 use crate::model::Action;
 use crate::model::address::Address;
 use crate::model::value::{Str, Value};
-use crate::plan::Raw;
-use crate::plan::ResourceChange;
+use crate::plan::{Answer, Raw, ResourceChange};
 use foldhash::HashMap;
 use itertools::Itertools;
-use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -19,47 +17,8 @@ use std::sync::{Arc, OnceLock};
 pub struct Planned {
     /// Indexes into the plan's changes.
     changes: OnceLock<HashMap<Str, BTreeMap<Str, usize>>>,
-    /// The data sources that were read while planning, which are only in `prior_state`.
-    read: OnceLock<HashMap<Str, Vec<Read>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct State<'a> {
-    #[serde(borrow)]
-    values: StateValues<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct StateValues<'a> {
-    #[serde(borrow)]
-    root_module: StateModule<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct StateModule<'a> {
-    #[serde(borrow)]
-    resources: Vec<Stored<'a>>,
-    #[serde(borrow)]
-    child_modules: Vec<StateModule<'a>>,
-}
-
-#[derive(Deserialize)]
-struct Stored<'a> {
-    address: Str,
-    mode: Str,
-    #[serde(borrow)]
-    values: Option<Raw<'a>>,
-    #[serde(borrow)]
-    sensitive_values: Option<Raw<'a>>,
-}
-
-struct Read {
-    key: Str,
-    values: Option<Box<str>>,
-    mask: Option<Box<str>>,
+    /// Indexes into the plan's answers.
+    answers: OnceLock<HashMap<Str, Vec<usize>>>,
 }
 
 fn split_key(address: &str) -> (&str, &str) {
@@ -74,12 +33,10 @@ pub fn after(change: &ResourceChange) -> serde_json::Result<Value> {
     Ok(value)
 }
 
-impl Read {
-    fn value(&self) -> serde_json::Result<Value> {
-        let mut value = Value::parse(self.values.as_deref().map(Raw))?;
-        value.apply_sensitive(&Value::parse_mask(self.mask.as_deref().map(Raw))?);
-        Ok(value)
-    }
+fn value_of(answer: &Answer) -> serde_json::Result<Value> {
+    let mut value = Value::parse(answer.values.as_deref().map(Raw))?;
+    value.apply_sensitive(&Value::parse_mask(answer.mask.as_deref().map(Raw))?);
+    Ok(value)
 }
 
 impl<'a> Source<'a> {
@@ -115,16 +72,14 @@ impl<'a> Source<'a> {
     pub(super) fn planned_instances(&self, resource: &str) -> Outcome<Vec<(Key, Written)>> {
         let changes = self.changes_of(resource);
         let planned = changes.into_iter().flatten();
-        let planned =
-            planned.filter_map(|(key, at)| Some((key, after(self.plan.changes().nth(*at)?))));
-        let is_data = Address::parse(resource).resource.starts_with("data.");
-        let read = is_data
-            .then(|| self.read().get(resource))
-            .flatten()
-            .into_iter()
-            .flatten();
-        let read = read.filter(|it| changes.is_none_or(|changes| !changes.contains_key(&it.key)));
-        let instance = |(key, value): (&Str, serde_json::Result<Value>)| {
+        let planned = planned
+            .filter_map(|(key, at)| Some((key.as_str(), after(self.plan.changes().nth(*at)?))));
+        let answers = self
+            .answers_of(resource)
+            .map(|it| (split_key(&it.address).1, it));
+        let answers =
+            answers.filter(|(key, _)| changes.is_none_or(|changes| !changes.contains_key(*key)));
+        let instance = |(key, value): (&str, serde_json::Result<Value>)| {
             let value = value.map_err(|_| UNAVAILABLE)?;
             Ok((
                 Key::parse(key),
@@ -132,51 +87,37 @@ impl<'a> Source<'a> {
             ))
         };
         planned
-            .chain(read.map(|it| (&it.key, it.value())))
+            .chain(answers.map(|(key, answer)| (key, value_of(answer))))
             .map(instance)
             .collect()
     }
 
     /// The answers of the data sources of one type that were read while planning.
     pub fn answers(&self, type_name: &str) -> impl Iterator<Item = Value> {
-        let is_of_type = move |address: &str| {
-            Address::parse(address).resource.split('.').nth(1) == Some(type_name)
+        let is_of_type = move |answer: &&Answer| {
+            Address::parse(&answer.address).resource.split('.').nth(1) == Some(type_name)
         };
-        let state = self.plan.prior_state.map_or("", Raw::get);
-        let has_any =
-            memchr::memmem::find(state.as_bytes(), format!("data.{type_name}.").as_bytes())
-                .is_some();
-        let of_type = has_any
-            .then(|| self.read())
-            .into_iter()
-            .flatten()
-            .filter(move |(address, _)| is_of_type(address));
-        of_type
-            .flat_map(|(_, instances)| instances)
-            .filter_map(|read| read.value().ok())
+        let of_type = self.plan.answers().iter().filter(is_of_type);
+        of_type.filter_map(|answer| value_of(answer).ok())
     }
 
-    fn read(&self) -> &HashMap<Str, Vec<Read>> {
-        self.planned.read.get_or_init(|| {
-            let state = self
-                .plan
-                .prior_state
-                .and_then(|raw| serde_json::from_str::<State>(raw.get()).ok());
-            let mut modules = vec![state.unwrap_or_default().values.root_module];
-            let mut read: HashMap<Str, Vec<_>> = HashMap::default();
-            while let Some(module) = modules.pop() {
-                modules.extend(module.child_modules);
-                for stored in module.resources.into_iter().filter(|it| it.mode == "data") {
-                    let (resource, key) = split_key(&stored.address);
-                    read.entry(resource.into()).or_default().push(Read {
-                        key: key.into(),
-                        values: stored.values.map(|raw| raw.get().into()),
-                        mask: stored.sensitive_values.map(|raw| raw.get().into()),
-                    });
-                }
+    fn answers_of(&self, resource: &str) -> impl Iterator<Item = &'a Answer> {
+        let all = self.plan.answers();
+        let index = self.planned.answers.get_or_init(|| {
+            let mut index: HashMap<Str, Vec<_>> = HashMap::default();
+            for (at, answer) in all.iter().enumerate() {
+                index
+                    .entry(split_key(&answer.address).0.into())
+                    .or_default()
+                    .push(at);
             }
-            read
-        })
+            index
+        });
+        index
+            .get(resource)
+            .into_iter()
+            .flatten()
+            .map(|at| &all[*at])
     }
 }
 

@@ -1,14 +1,16 @@
 //! Finds files, decodes them, splits them into documents, and refuses what is not a plan.
 
+mod cut;
 mod find;
 mod not_a_plan;
 mod other;
+mod parts;
 mod read;
 mod split;
 mod terragrunt;
 
 pub use find::{Input, find};
-pub use read::{read_plan, read_small};
+pub use read::{Opened, read_small};
 pub use split::plans_in;
 pub use terragrunt::UNIT_FILE;
 

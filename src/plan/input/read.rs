@@ -1,51 +1,91 @@
 //! Bytes from a file or a pipe, within the limits.
 
 use super::Refusal;
+use super::cut::Cutter;
+use super::parts::Parts;
 use crate::limits::{PLAN_BYTES, SMALL_FILE_BYTES};
+use crate::plan::Plan;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
-const WORTH_TWO_CORES: u64 = 16 << 20;
+const WORTH_PARTS: usize = 1 << 20;
 const TOO_LARGE: &str = "It is larger than 1 GiB, the limit for a plan. Split the configuration, or plan with `-target`.";
 const NO_MEMORY: &str = "There is not enough memory to read it (the limit for a plan is 1 GiB). Allow more, or split the configuration.";
 const NO_FILE: &str =
     "There is no such file. Make one with `terraform show -json tfplan > plan.json`.";
 
-/// Reads standard input if there is no path.
-pub fn read_plan(path: Option<&Path>) -> Result<Vec<u8>, Refusal> {
-    open(path).map_err(|error| {
-        Refusal::new(match error.kind() {
-            io::ErrorKind::FileTooLarge => TOO_LARGE.to_owned(),
-            io::ErrorKind::OutOfMemory => NO_MEMORY.to_owned(),
-            io::ErrorKind::NotFound => NO_FILE.to_owned(),
-            _ => format!("It cannot be read: {error}. Check the path and its permissions."),
-        })
-    })
+/// A file or a pipe, of which the start has been read.
+pub struct Opened {
+    cutter: Cutter<Box<dyn Read + Send>>,
+    /// It may be one large plan.
+    is_worth_parts: bool,
+    parts: Option<Parts>,
+    /// A regular file, and its length.
+    rereadable: Option<(Arc<File>, u64)>,
 }
 
-fn open(path: Option<&Path>) -> io::Result<Vec<u8>> {
-    let Some(path) = path else {
-        return read_within(io::stdin().lock(), 0, PLAN_BYTES);
-    };
-    let file = File::open(path)?;
-    match file.metadata()?.len() {
-        length @ WORTH_TWO_CORES..=PLAN_BYTES => read_halves(&file, path, length as usize),
-        length => read_within(&file, length, PLAN_BYTES),
+impl Opened {
+    /// Reads standard input if there is no path.
+    pub fn new(path: Option<&Path>) -> Result<Self, Refusal> {
+        Self::open(path).map_err(refusal)
+    }
+
+    fn open(path: Option<&Path>) -> io::Result<Self> {
+        let (mut reader, mut rereadable): (Box<dyn Read + Send>, _) = (Box::new(io::stdin()), None);
+        if let Some(path) = path {
+            let file = Arc::new(File::open(path)?);
+            let metadata = file.metadata()?;
+            rereadable = metadata.is_file().then(|| (file.clone(), metadata.len()));
+            reader = Box::new(file);
+        }
+        let length = rereadable.as_ref().map_or(0, |(_, length)| *length);
+        (length <= PLAN_BYTES).ok_or(io::ErrorKind::FileTooLarge)?;
+        let (mut reader, mut start) = (reader.take(PLAN_BYTES + 1), Vec::new());
+        start.try_reserve(length as usize)?;
+        reader
+            .by_ref()
+            .take(WORTH_PARTS as u64)
+            .read_to_end(&mut start)?;
+        if start.len() < WORTH_PARTS {
+            *reader.get_mut() = Box::new(io::empty()); // a terminal would wait for a second end of input
+        }
+        Ok(Self {
+            is_worth_parts: start.len() == WORTH_PARTS && start.starts_with(b"{"),
+            cutter: Cutter::new(reader, start, length as usize),
+            parts: None,
+            rereadable,
+        })
+    }
+
+    /// The quick way with an input that is one large, sound plan. Any other needs [`Self::whole`].
+    pub fn large_plan(&mut self) -> Option<Plan<'_>> {
+        self.is_worth_parts.then_some(())?;
+        let parts = self.parts.insert(Parts::default());
+        parts.read(&mut self.cutter, self.rereadable.is_some())
+    }
+
+    pub fn whole(self) -> Result<Vec<u8>, Refusal> {
+        let bytes = match (self.parts, self.rereadable) {
+            (Some(parts), Some((mut file, length))) => {
+                drop(parts);
+                file.rewind()
+                    .and_then(|()| read_within(file, length, PLAN_BYTES))
+            }
+            (parts, _) => self.cutter.rejoin(parts.unwrap_or_default().into_texts()),
+        };
+        bytes.map_err(refusal)
     }
 }
 
-/// Copying a large plan takes a fifth of its run, so two cores share that.
-fn read_halves(mut file: &File, path: &Path, length: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = bytemuck::try_zeroed_vec(length).or(Err(io::ErrorKind::OutOfMemory))?;
-    let (first, second) = bytes.split_at_mut(length / 2);
-    let read_second = || {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(length as u64 / 2))?;
-        file.read_exact(second)
-    };
-    let (first, second) = crate::parallel::join(true, || file.read_exact(first), read_second);
-    first.and(second).and(Ok(bytes))
+fn refusal(error: io::Error) -> Refusal {
+    Refusal::new(match error.kind() {
+        io::ErrorKind::FileTooLarge => TOO_LARGE.to_owned(),
+        io::ErrorKind::OutOfMemory => NO_MEMORY.to_owned(),
+        io::ErrorKind::NotFound => NO_FILE.to_owned(),
+        _ => format!("It cannot be read: {error}. Check the path and its permissions."),
+    })
 }
 
 fn read_within(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {

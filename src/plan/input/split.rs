@@ -4,7 +4,7 @@ use super::not_a_plan;
 use super::other::Other;
 use super::{InFolder, Refusal};
 use crate::plan::Plan;
-use crate::plan::scan::{self, first_value};
+use serde::Deserialize;
 
 /// Each failure may have read to the end of the input, so only this many are tried.
 const MOST_BROKEN: usize = 20;
@@ -26,6 +26,15 @@ pub fn plans_in(text: &str) -> Vec<Result<Plan<'_>, Refusal>> {
         at = split.read_from(at);
     }
     split.finish()
+}
+
+/// The value at the start of `text`, and its length.
+fn first_value<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    let value = values
+        .next()
+        .unwrap_or_else(|| Err(serde::de::Error::custom("nothing to read")))?;
+    Ok((value, values.byte_offset()))
 }
 
 struct Split<'a> {
@@ -76,12 +85,7 @@ impl<'a> Split<'a> {
 
     fn document(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
-        let is_first = self.found.is_empty() && self.others.is_empty();
-        let fault = match is_first
-            .then(|| scan::in_parts(rest))
-            .flatten()
-            .map_or_else(|| first_value::<Plan>(rest), Ok)
-        {
+        let fault = match first_value::<Plan>(rest) {
             Ok((plan, length)) if plan.is_plan() => {
                 self.found
                     .push(not_a_plan::unusable(&plan).map_or(Ok(plan), Err));

@@ -1,0 +1,79 @@
+//! The two copies of the state that a plan holds. Little of them is needed, and that borrows none of their text.
+
+use super::Raw;
+use crate::model::value::Str;
+use serde::{Deserialize, Deserializer};
+
+/// It only shows that a document is a plan.
+pub struct PlannedValues {
+    pub is_object: bool,
+}
+
+impl<'de> Deserialize<'de> for PlannedValues {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let is_object = Raw::deserialize(deserializer)?.get().starts_with('{');
+        Ok(Self { is_object })
+    }
+}
+
+/// A data source that was read while planning, which is only in `prior_state`.
+pub struct Answer {
+    pub address: Box<str>,
+    pub values: Option<Box<str>>,
+    pub mask: Option<Box<str>>,
+}
+
+#[derive(Deserialize)]
+pub struct PriorState {
+    values: Option<Values>,
+}
+
+#[derive(Deserialize)]
+struct Values {
+    root_module: Option<Answers>,
+}
+
+/// Those of a module, and of all the modules in it.
+struct Answers(Vec<Answer>);
+
+#[derive(Deserialize)]
+struct Module<'a> {
+    #[serde(borrow)]
+    resources: Option<Vec<Stored<'a>>>,
+    child_modules: Option<Vec<Answers>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Stored<'a> {
+    #[serde(borrow)]
+    address: std::borrow::Cow<'a, str>,
+    mode: Option<Str>,
+    #[serde(borrow)]
+    values: Option<Raw<'a>>,
+    #[serde(borrow)]
+    sensitive_values: Option<Raw<'a>>,
+}
+
+impl<'de> Deserialize<'de> for Answers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let module = Module::deserialize(deserializer)?;
+        let answer = |stored: Stored| Answer {
+            address: stored.address.into(),
+            values: stored.values.map(|raw| raw.get().into()),
+            mask: stored.sensitive_values.map(|raw| raw.get().into()),
+        };
+        let own = module.resources.into_iter().flatten();
+        let own = own.filter(|it| it.mode.as_deref() == Some("data"));
+        let inner = module.child_modules.into_iter().flatten();
+        let all = own.map(answer).chain(inner.flat_map(|it| it.0));
+        Ok(Self(all.collect()))
+    }
+}
+
+impl PriorState {
+    pub fn answers(&self) -> &[Answer] {
+        let root = self.values.as_ref().and_then(|it| it.root_module.as_ref());
+        root.map_or_default(|root| root.0.as_slice())
+    }
+}
