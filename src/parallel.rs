@@ -4,7 +4,10 @@ use rayon::prelude::*;
 use std::sync::LazyLock;
 
 /// Below this many resources or findings, threads cost more than they save.
-pub const ENOUGH_FOR_THREADS: usize = 128;
+pub const ENOUGH_FOR_THREADS: usize = 32;
+
+/// Items differ in cost, so a thread that took more would keep the others waiting at the end.
+const MOST_AT_A_TIME: usize = 64;
 
 /// `None` where threads cannot start, as under a tight `ulimit`.
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
@@ -22,7 +25,13 @@ pub fn map<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> R + Sync + Send,
 ) -> Vec<R> {
     match (items.len() >= enough).then(|| POOL.as_ref()).flatten() {
-        Some(pool) => pool.install(|| items.par_iter().map(work).collect()),
+        Some(pool) => pool.install(|| {
+            items
+                .par_iter()
+                .with_max_len(MOST_AT_A_TIME)
+                .map(work)
+                .collect()
+        }),
         None => items.iter().map(work).collect(),
     }
 }

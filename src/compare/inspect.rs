@@ -32,7 +32,14 @@ pub fn flags(resource: &Resource, shape: &Shape) -> Vec<Flag> {
     if let Form::Struct(fields) = &shape.form
         && resource.after.is_object()
     {
-        for (name, shape) in fields.known.iter().filter(|field| field.1.is_inspected) {
+        let has_nothing_to_check = |shape: &Shape| {
+            matches!(shape.form, Form::Plain) && shape.checks.is_empty() && !shape.reads_written
+        };
+        let due = fields
+            .known
+            .iter()
+            .filter(|(_, shape)| shape.is_inspected && !has_nothing_to_check(shape));
+        for (name, shape) in due {
             inspect_attribute(&root.attribute(name), shape, &mut flags);
         }
     }

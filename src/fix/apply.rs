@@ -123,13 +123,13 @@ impl<'a> Fixer<'a> {
             let contents = self
                 .splicer
                 .contents(self.edits(&due).into_iter().flatten(), Finish::LaidOut);
-            let draft = |(file, bytes): (std::sync::Arc<File>, Vec<u8>)| match draft(&file, &bytes)
-            {
-                Ok(draft) => Ok((file, draft)),
-                Err(error) => Err((file, error)),
-            };
-            let (drafts, mut failed): (Vec<_>, Vec<_>) =
-                contents.into_iter().map(draft).partition_result();
+            // Most of the time is spent waiting for the disk.
+            let drafts =
+                crate::parallel::map(&contents, 4, |(file, bytes)| match draft(file, bytes) {
+                    Ok(draft) => Ok((file, draft)),
+                    Err(error) => Err((file, error)),
+                });
+            let (drafts, mut failed): (Vec<_>, Vec<_>) = drafts.into_iter().partition_result();
             let is_ready = failed.is_empty();
             for (file, draft) in drafts.into_iter().filter(|_| is_ready) {
                 match draft.commit() {

@@ -7,13 +7,11 @@ use super::splice::{Finish, Splicer};
 use super::{Applicability, Hunk, Left, Patch, Topic, follow, groups, hunks, place};
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
+use crate::parallel::ENOUGH_FOR_THREADS;
 use crate::resource::Context;
 use crate::source::{Folders, Source};
 use itertools::Itertools;
 use std::sync::OnceLock;
-
-/// Below this many assessments, threads cost more than they save.
-const ENOUGH_FOR_THREADS: usize = 64;
 
 /// What can be done about one finding.
 pub struct Proposal {

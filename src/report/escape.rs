@@ -23,23 +23,25 @@ pub fn inert_json(json: String) -> String {
 }
 
 fn escape(text: &str, is_active: impl Fn(char) -> bool) -> Cow<'_, str> {
+    const RUN: usize = 16;
     let (mut escaped, mut copied) = (String::new(), 0);
     let may_matter = |byte: u8| matches!(byte, ..b' ' | b'#' | 0x7f | 0xc2 | 0xd8 | 0xe2);
-    // Without an early exit, the compiler tests many bytes at once.
-    if !text.bytes().fold(false, |any, byte| any | may_matter(byte)) {
-        return text.into();
-    }
-    for (at, _) in text
-        .bytes()
+    // Without an early exit, the compiler tests a run of bytes at once.
+    let has_any = |run: &[u8]| run.iter().fold(false, |any, byte| any | may_matter(*byte));
+    let runs = text
+        .as_bytes()
+        .chunks(RUN)
         .enumerate()
-        .filter(|(_, byte)| may_matter(*byte) || *byte == b'[')
-    {
-        let Some(c) = text[at..].chars().next() else {
-            continue;
-        };
-        let opens_command =
-            c == '[' && (text[..at].ends_with("##") || text[..at].ends_with("##vso"));
-        if opens_command || is_active(c) {
+        .filter(|(_, run)| has_any(run));
+    let bytes = runs.flat_map(|(number, run)| (number * RUN..).zip(run));
+    for (at, _) in bytes.filter(|(_, byte)| may_matter(**byte)) {
+        let opener = ["##[", "##vso["]
+            .into_iter()
+            .find(|it| text[at..].starts_with(it));
+        let at = at + opener.map_or(0, |it| it.len() - 1);
+        if let Some(c) = text[at..].chars().next()
+            && (opener.is_some() || is_active(c))
+        {
             let _ = write!(escaped, "{}\\u{:04x}", &text[copied..at], u32::from(c));
             copied = at + c.len_utf8();
         }
@@ -65,6 +67,7 @@ mod tests {
             inert("##[error] ##vso[task]"),
             "##\\u005berror] ##vso\\u005btask]"
         );
+        assert_eq!(inert("across two runs###[x"), "across two runs###\\u005bx");
         assert_eq!(inert("a[0] → é #[x]"), "a[0] → é #[x]");
     }
 }

@@ -7,6 +7,7 @@ use std::io::{self, Read, Take};
 
 /// Small enough to be searched while it is in the processor's cache.
 const CHUNK: usize = 256 << 10;
+const ROOM_FOR_A_PIPE: usize = 64 << 20;
 
 /// A member that may start a part.
 pub struct Start {
@@ -50,15 +51,20 @@ pub struct Cutter<R> {
     /// Read, and in no part yet.
     ahead: Vec<u8>,
     /// How much the reader may still hold, where that is known.
-    expected: usize,
+    expected: Option<usize>,
     /// How many of [`STARTS`] lie behind.
     passed: usize,
 }
 
 impl<R: Read> Cutter<R> {
     /// An input that reaches the reader's limit is too large.
-    pub fn new(reader: Take<R>, ahead: Vec<u8>, length: usize) -> Self {
-        Self { expected: length.saturating_sub(ahead.len()), reader, ahead, passed: 0 }
+    pub fn new(reader: Take<R>, ahead: Vec<u8>, length: Option<usize>) -> Self {
+        Self {
+            expected: length.map(|length| length.saturating_sub(ahead.len())),
+            reader,
+            ahead,
+            passed: 0,
+        }
     }
 
     pub fn is_at_state(&self) -> bool {
@@ -69,7 +75,7 @@ impl<R: Read> Cutter<R> {
     pub fn read_part(&mut self, part: &mut Vec<u8>) -> io::Result<bool> {
         *part = std::mem::take(&mut self.ahead);
         // Memory that is never written to costs nothing, and growing would copy.
-        part.try_reserve(self.expected)?;
+        part.try_reserve(self.expected.unwrap_or(ROOM_FOR_A_PIPE))?;
         let mut searched = 0;
         loop {
             // A plan may lack one of the members.
@@ -84,7 +90,7 @@ impl<R: Read> Cutter<R> {
             searched = part.len();
             match self.reader.by_ref().take(CHUNK as u64).read_to_end(part)? {
                 0 => return within_limit(&self.reader).and(Ok(false)),
-                length => self.expected = self.expected.saturating_sub(length),
+                length => self.expected = self.expected.map(|it| it.saturating_sub(length)),
             }
         }
     }

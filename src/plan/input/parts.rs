@@ -51,7 +51,9 @@ impl<'a> Part<'a> {
         fn members(text: &[u8]) -> Option<Plan<'_>> {
             serde_json::from_str(str::from_utf8(text).ok()?).ok()
         }
-        if self.is_state && let Some(state) = members(self.text)?.only_state() {
+        if self.is_state
+            && let Some(state) = members(self.text)?.only_state()
+        {
             if can_be_reread {
                 *self.text = Vec::new();
             }

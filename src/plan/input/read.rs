@@ -40,10 +40,11 @@ impl Opened {
             rereadable = metadata.is_file().then(|| (file.clone(), metadata.len()));
             reader = Box::new(file);
         }
-        let length = rereadable.as_ref().map_or(0, |(_, length)| *length);
-        (length <= PLAN_BYTES).ok_or(io::ErrorKind::FileTooLarge)?;
+        let length = rereadable.as_ref().map(|(_, length)| *length);
+        (length <= Some(PLAN_BYTES)).ok_or(io::ErrorKind::FileTooLarge)?;
         let (mut reader, mut start) = (reader.take(PLAN_BYTES + 1), Vec::new());
-        start.try_reserve(length as usize)?;
+        let length = length.map(|length| length as usize);
+        start.try_reserve(length.unwrap_or_default())?;
         reader
             .by_ref()
             .take(WORTH_PARTS as u64)
@@ -53,7 +54,7 @@ impl Opened {
         }
         Ok(Self {
             is_worth_parts: start.len() == WORTH_PARTS && start.starts_with(b"{"),
-            cutter: Cutter::new(reader, start, length as usize),
+            cutter: Cutter::new(reader, start, length),
             parts: None,
             rereadable,
         })
