@@ -138,7 +138,12 @@ fn contents<'a>(plan: &'a Plan<'a>, renames: &[Rename<'a>]) -> HashMap<Prefix<'a
         .flat_map(|(from, to)| [*from, *to])
         .map(|prefix| (prefix, Contents::default()))
         .collect();
-    let outermost = |address: &'a str| address.split(['.', '[']).nth(1);
+    let outermost = |address: &'a str| {
+        address
+            .as_bytes()
+            .split(|byte| matches!(byte, b'.' | b'['))
+            .nth(1)
+    };
     let wanted: HashSet<_> = contents.keys().map(|prefix| outermost(prefix)).collect();
     for change in plan
         .changes()

@@ -7,7 +7,7 @@ use crate::compare::{Difference, Flag};
 use crate::model::path::Path;
 use crate::model::value::{Str, Value};
 use crate::model::{Kind, Piece, say};
-use crate::plan::configuration::{Block, Configuration};
+use crate::plan::configuration::{Block, Configuration, references};
 use crate::plan::references::{Trail, trace};
 use crate::resource::Resource;
 use crate::rules::Arity;
@@ -109,42 +109,44 @@ impl<'a> Awaited<'a> {
         let Some((configuration, block)) = configured(resource) else {
             return Vec::new();
         };
-        let mut paths = Vec::new();
-        unknown_paths(&resource.after, &mut Vec::new(), &mut |path| {
-            if block.expressions.may_have(path[0]) {
-                paths.push(path.to_vec());
+        let mut all = Vec::new();
+        for (attribute, value) in resource
+            .after
+            .entries()
+            .iter()
+            .filter(|it| it.1.holds_unknown())
+        {
+            let expression = block.expressions.member(attribute);
+            if references(&expression).is_empty() {
+                continue;
             }
-        });
-        let awaited = |path: Vec<&str>| {
-            let feed = court
-                .pending
-                .feed(&trace(configuration, block, &resource.address, &path));
-            let field = Str::from(path[path.len() - 1]);
-            feed.feeders.into_iter().map(move |feeder| Self {
-                field: field.clone(),
-                feeder,
-            })
-        };
-        paths.into_iter().unique().flat_map(awaited).collect()
+            let mut paths = Vec::new();
+            unknown_paths(value, &mut Vec::new(), &mut paths);
+            for path in paths.iter().unique() {
+                let trail = trace(configuration, block, &resource.address, &expression, path);
+                let field = path.last().copied().unwrap_or(attribute);
+                let feeders = court.pending.feed(&trail).feeders.into_iter();
+                all.extend(feeders.map(|feeder| Self {
+                    field: field.into(),
+                    feeder,
+                }));
+            }
+        }
+        all
     }
 }
 
-/// The names that lead to each unknown in an object.
-fn unknown_paths<'v>(
-    value: &'v Value,
-    path: &mut Vec<&'v str>,
-    visit: &mut impl FnMut(&[&'v str]),
-) {
-    if value.is_unknown() && !path.is_empty() {
-        visit(path);
+/// The names that lead to each unknown in a value.
+fn unknown_paths<'v>(value: &'v Value, path: &mut Vec<&'v str>, found: &mut Vec<Vec<&'v str>>) {
+    if value.is_unknown() {
+        found.push(path.clone());
     }
-    value
-        .items()
-        .iter()
-        .for_each(|item| unknown_paths(item, path, visit));
+    for item in value.items() {
+        unknown_paths(item, path, found);
+    }
     for (name, inner) in value.entries() {
         path.push(name);
-        unknown_paths(inner, path, visit);
+        unknown_paths(inner, path, found);
         path.pop();
     }
 }
@@ -175,9 +177,10 @@ fn configured<'a>(resource: &Resource<'a>) -> Option<(&'a Configuration<'a>, &'a
 }
 
 pub fn trail(resource: &Resource, path: &Path) -> Trail {
-    let names: Vec<_> = path.names().collect();
+    let names: Vec<_> = path.names().skip(1).collect();
     configured(resource).map_or_default(|(configuration, block)| {
-        trace(configuration, block, &resource.address, &names)
+        let expression = block.expressions.member(path.attribute());
+        trace(configuration, block, &resource.address, &expression, &names)
     })
 }
 

@@ -3,7 +3,7 @@
 use super::ChangeId;
 use super::chains::Lineage;
 use super::draft::Draft;
-use crate::model::address::Address;
+use crate::model::address::in_configuration;
 use foldhash::HashMap;
 
 /// Groups of drafts that follow only earlier groups. The instances of one block stay together, since they may be each
@@ -16,7 +16,7 @@ pub fn leaders_first(drafts: &[Draft], lineage: &Lineage) -> Vec<Vec<ChangeId>> 
     let (mut blocks, mut block_of) = (HashMap::default(), HashMap::default());
     for id in &unsettled {
         let next = blocks.len();
-        let block = Address::parse(&drafts[*id].assessment.change.address).in_configuration();
+        let block = in_configuration(&drafts[*id].assessment.change.address);
         block_of.insert(*id, *blocks.entry(block).or_insert(next));
     }
     let mut leaders = vec![Vec::new(); blocks.len()];

@@ -1,19 +1,22 @@
 //! The changes that leave something unknown, and which of them a reference leads to.
 
 use crate::model::Action;
-use crate::model::address::Address;
+use crate::model::address::in_configuration;
 use crate::model::value::Value;
 use crate::plan::ResourceChange;
 use crate::plan::references::{Target, Trail};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
+use std::borrow::Cow;
 
 /// A reference to more instances than this is not followed, which keeps each value's cost flat.
 const MOST_INSTANCES: usize = 64;
 
 /// By their address in the configuration, and sorted.
 pub struct Pending<'a> {
-    by_block: HashMap<String, Vec<&'a ResourceChange<'a>>>,
+    by_block: ByBlock<'a>,
 }
+
+type ByBlock<'a> = HashMap<Cow<'a, str>, Vec<&'a ResourceChange<'a>>>;
 
 /// A change that an unknown value may come from.
 pub struct Feeder<'a> {
@@ -76,7 +79,7 @@ impl<'a> Pending<'a> {
     fn within(&self, target: &Target) -> impl Iterator<Item = &'a ResourceChange<'a>> {
         let changes = self
             .by_block
-            .get(&target.in_configuration)
+            .get(target.in_configuration.as_str())
             .map_or(&[][..], Vec::as_slice);
         let first = changes.partition_point(|change| *change.address < *target.prefix);
         changes[first..]
@@ -86,9 +89,7 @@ impl<'a> Pending<'a> {
     }
 }
 
-fn by_block<'a>(
-    changes: &[&'a ResourceChange<'a>],
-) -> HashMap<String, Vec<&'a ResourceChange<'a>>> {
+fn by_block<'a>(changes: &[&'a ResourceChange<'a>]) -> ByBlock<'a> {
     let is_pending = |change: &&ResourceChange| {
         !matches!(
             change.action(),
@@ -98,10 +99,10 @@ fn by_block<'a>(
             .after_unknown
             .is_some_and(|mask| mask.get().contains("true"))
     };
-    let mut by_block = HashMap::<String, Vec<_>>::default();
     let blocks = crate::parallel::map(changes, super::ENOUGH_FOR_THREADS, |change| {
-        is_pending(change).then(|| (*change, Address::parse(&change.address).in_configuration()))
+        is_pending(change).then(|| (*change, in_configuration(&change.address)))
     });
+    let mut by_block = ByBlock::with_capacity(blocks.iter().flatten().count());
     for (change, block) in blocks.into_iter().flatten() {
         by_block
             .entry(block)

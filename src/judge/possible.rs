@@ -3,7 +3,7 @@
 use super::likeness::{Mark, mark};
 use super::reasons;
 use crate::model::Action;
-use crate::model::address::Address;
+use crate::model::address::in_configuration;
 use crate::plan::{Plan, ResourceChange};
 use foldhash::{HashMap, HashSet};
 
@@ -82,5 +82,5 @@ pub fn block_of(change: &ResourceChange) -> Option<Mark> {
     change
         .address
         .contains('[')
-        .then(|| mark("", "", &Address::parse(&change.address).in_configuration()))
+        .then(|| mark("", "", &in_configuration(&change.address)))
 }

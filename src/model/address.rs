@@ -1,5 +1,7 @@
 //! Resource addresses and references, whose instance keys may hold dots and brackets.
 
+use std::borrow::Cow;
+
 /// One dotted part, such as `etl["eu.west"]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Part<'a> {
@@ -75,23 +77,24 @@ impl<'a> Address<'a> {
         self.modules.iter().map(|module| module.name).collect()
     }
 
-    /// The address without any instance key.
-    pub fn in_configuration(&self) -> String {
-        in_modules(&self.module_names(), self.resource)
-    }
-
     /// A string key as `each.key` gives it.
     pub fn string_key(&self) -> Option<String> {
         serde_json::from_str(self.key.strip_circumfix('[', ']')?).ok()
     }
 }
 
+/// An address without any instance key.
+pub fn in_configuration(address: &str) -> Cow<'_, str> {
+    if !address.contains('[') {
+        return address.into();
+    }
+    let address = Address::parse(address);
+    in_modules(&address.module_names(), address.resource).into()
+}
+
 pub fn in_modules(modules: &[&str], rest: &str) -> String {
-    modules
-        .iter()
-        .flat_map(|name| ["module.", name, "."])
-        .chain([rest])
-        .collect()
+    let calls = modules.iter().flat_map(|name| ["module.", name, "."]);
+    calls.chain([rest]).collect::<Vec<_>>().concat()
 }
 
 #[cfg(test)]
@@ -102,7 +105,7 @@ mod tests {
     fn keys_may_hold_dots_quotes_and_brackets() {
         let address = Address::parse(r#"module.a["x.\"].y"].module.b.aws_emr_cluster.c["k.["]"#);
         assert_eq!(
-            address.in_configuration(),
+            super::in_configuration(address.text),
             "module.a.module.b.aws_emr_cluster.c"
         );
         assert_eq!(address.module_at(1), r#"module.a["x.\"].y"]"#);

@@ -10,7 +10,7 @@ mod state;
 
 pub use actions::Actions;
 pub use raw::Raw;
-pub use state::Answer;
+pub use state::{Answer, Copied, Drift};
 
 use crate::model::Action;
 use crate::model::value::{self, Str, Value};
@@ -23,9 +23,8 @@ pub struct Plan<'a> {
     #[serde(alias = "plan_format_version")]
     pub format_version: Option<Value>,
     #[serde(borrow)]
-    resource_changes: Option<Vec<ResourceChange<'a>>>,
-    #[serde(borrow)]
-    resource_drift: Option<Vec<ResourceChange<'a>>>,
+    resource_changes: Option<Changes<'a>>,
+    resource_drift: Option<Vec<Drift>>,
     planned_values: Option<state::PlannedValues>,
     #[serde(borrow)]
     deferred_changes: Option<Vec<Deferred<'a>>>,
@@ -38,6 +37,9 @@ pub struct Plan<'a> {
     complete: Option<bool>,
 }
 
+/// Boxed, as a list of unknown length leaves behind each copy that it outgrows.
+type Changes<'a> = Vec<Box<ResourceChange<'a>>>;
+
 /// A change that Terraform has put off until a later plan.
 #[derive(Deserialize)]
 struct Deferred<'a> {
@@ -48,7 +50,7 @@ struct Deferred<'a> {
 /// What is planned for one resource instance.
 #[derive(Deserialize)]
 pub struct ResourceChange<'a> {
-    /// Terraform 0.15 and 1.0 left it out of `resource_drift`.
+    /// A plan with an empty one is refused.
     #[serde(borrow, default)]
     pub address: std::borrow::Cow<'a, str>,
     #[serde(borrow)]
@@ -92,12 +94,15 @@ impl<'a> Plan<'a> {
 
     /// Deferred ones included.
     pub fn changes(&self) -> impl Iterator<Item = &ResourceChange<'a>> + Clone {
-        let deferred = self
-            .deferred_changes
-            .iter()
-            .flatten()
-            .filter_map(|deferred| deferred.resource_change.as_ref());
-        self.resource_changes.iter().flatten().chain(deferred)
+        let now = self.resource_changes.iter().flatten().map(Box::as_ref);
+        let deferred = self.deferred_changes.iter().flatten();
+        now.chain(deferred.filter_map(|it| it.resource_change.as_ref()))
+    }
+
+    /// By its place among [`Self::changes`].
+    pub fn change(&self, at: usize) -> Option<&ResourceChange<'a>> {
+        let listed = self.resource_changes.as_ref().and_then(|it| it.get(at));
+        listed.map(Box::as_ref).or_else(|| self.changes().nth(at))
     }
 
     pub fn deferred_count(&self) -> usize {
@@ -115,7 +120,7 @@ impl<'a> Plan<'a> {
             .map_or_default(state::PriorState::answers)
     }
 
-    pub fn drift(&self) -> &[ResourceChange<'a>] {
+    pub fn drift(&self) -> &[Drift] {
         self.resource_drift.as_deref().unwrap_or_default()
     }
 

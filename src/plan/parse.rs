@@ -142,9 +142,10 @@ impl Value {
 
     /// One member of an object, which is absent if there is no such member or no object.
     pub fn parse_member(raw: Option<Raw>, name: &str) -> serde_json::Result<Self> {
-        let mut found = members(raw.filter(|raw| raw.get().contains(name)), 1, |key| {
-            key == name
-        })?;
+        // Terraform escapes nothing in a name, and a search is much quicker than a parse.
+        let key = Str::from_iter(["\"", name, "\""]);
+        let raw = raw.filter(|raw| raw.get().contains(key.as_str()));
+        let mut found = members(raw, 1, |key| key == name)?;
         Ok(found
             .pop()
             .map_or(Self::new(Data::Absent), |member| member.1))
@@ -264,11 +265,6 @@ pub struct Lazy<'a> {
 }
 
 impl Lazy<'_> {
-    /// False only if there is no such member. It parses nothing.
-    pub fn may_have(&self, name: &str) -> bool {
-        self.raw.is_some_and(|raw| raw.get().contains(name))
-    }
-
     /// One member of an object, without parsing or keeping the rest.
     pub fn member(&self, name: &str) -> Value {
         match self.parsed.get() {

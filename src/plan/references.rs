@@ -87,17 +87,15 @@ struct Pending<'a> {
     for_each: &'a Value,
 }
 
-pub fn trace<'a>(
-    configuration: &'a Configuration,
-    block: &'a Block,
-    address: &Address<'a>,
+/// `expression` is that of one of the block's attributes, and `path` leads into it.
+pub fn trace(
+    configuration: &Configuration,
+    block: &Block,
+    address: &Address,
+    expression: &Value,
     path: &[&str],
 ) -> Trail {
     let mut trail = Trail::default();
-    let Some((attribute, path)) = path.split_first() else {
-        return trail;
-    };
-    let expression = block.expressions.member(attribute);
     if expression.is_absent() {
         return trail;
     }
@@ -111,7 +109,7 @@ pub fn trace<'a>(
         expression,
         for_each: block.for_each_expression.get(),
     };
-    let mut pending: Vec<_> = expressions_at(&expression, path)
+    let mut pending: Vec<_> = expressions_at(expression, path)
         .into_iter()
         .map(start)
         .collect();

@@ -1,7 +1,8 @@
-//! The two copies of the state that a plan holds. Little of them is needed, and that borrows none of their text.
+//! The copies of the state that a plan holds. What is needed of them is copied, so that their text can be let go.
 
 use super::Raw;
 use crate::model::value::Str;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
 /// It only shows that a document is a plan.
@@ -16,11 +17,48 @@ impl<'de> Deserialize<'de> for PlannedValues {
     }
 }
 
+/// An object that the refresh found changed.
+#[derive(Deserialize)]
+pub struct Drift {
+    /// Terraform 0.15 and 1.0 left it out.
+    #[serde(default)]
+    pub address: Box<str>,
+    pub deposed: Option<IgnoredAny>,
+    pub change: LastApplied,
+}
+
+#[derive(Deserialize)]
+pub struct LastApplied {
+    pub before: Option<Copied>,
+    pub before_sensitive: Option<Copied>,
+}
+
+/// A [`Raw`] that owns its text.
+pub struct Copied(Box<str>);
+
+impl Copied {
+    pub fn raw(&self) -> Raw<'_> {
+        Raw(&self.0)
+    }
+}
+
+impl From<Raw<'_>> for Copied {
+    fn from(raw: Raw) -> Self {
+        Self(raw.get().into())
+    }
+}
+
+impl<'de> Deserialize<'de> for Copied {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Raw::deserialize(deserializer).map(Self::from)
+    }
+}
+
 /// A data source that was read while planning, which is only in `prior_state`.
 pub struct Answer {
     pub address: Box<str>,
-    pub values: Option<Box<str>>,
-    pub mask: Option<Box<str>>,
+    pub values: Option<Copied>,
+    pub mask: Option<Copied>,
 }
 
 #[derive(Deserialize)]
@@ -60,8 +98,8 @@ impl<'de> Deserialize<'de> for Answers {
         let module = Module::deserialize(deserializer)?;
         let answer = |stored: Stored| Answer {
             address: stored.address.into(),
-            values: stored.values.map(|raw| raw.get().into()),
-            mask: stored.sensitive_values.map(|raw| raw.get().into()),
+            values: stored.values.map(Copied::from),
+            mask: stored.sensitive_values.map(Copied::from),
         };
         let own = module.resources.into_iter().flatten();
         let own = own.filter(|it| it.mode.as_deref() == Some("data"));

@@ -12,7 +12,7 @@ use crate::model::value::{ABSENT, Data, Str, Value, side_by_side};
 use crate::model::version::Versions;
 use crate::plan::Raw;
 use crate::plan::configuration::{Block, Configuration};
-use crate::plan::{Plan, ResourceChange};
+use crate::plan::{Copied, Drift, Plan, ResourceChange};
 use crate::secrets::{Known, Names, Secrets};
 use crate::source::{Declared, Source};
 use foldhash::HashMap;
@@ -35,7 +35,7 @@ pub struct Context<'a> {
     versions: Versions,
     neighbourhood: neighbourhood::Neighbourhood,
     kept: kept::Kept,
-    drift: HashMap<&'a str, &'a ResourceChange<'a>>,
+    drift: HashMap<&'a str, &'a Drift>,
 }
 
 impl<'a> Context<'a> {
@@ -184,11 +184,13 @@ impl<'a> Resource<'a> {
     /// An attribute as it was before this plan's refresh, where `resource_drift` has the resource.
     pub fn last_applied(&self, attribute: &str) -> Option<Value> {
         let drift = &self.context.drift.get(self.address.text)?.change;
-        let mut value = Value::parse_member(drift.before, attribute)
+        let mut value = Value::parse_member(drift.before.as_ref().map(Copied::raw), attribute)
             .ok()
             .filter(|value| !value.is_absent())?;
         let mask = drift
             .before_sensitive
+            .as_ref()
+            .map(Copied::raw)
             .filter(|mask| mask.get().contains("true"));
         value.apply_sensitive(&Value::parse_member(mask, attribute).ok()?);
         Some(self.marked_like(attribute, value))
@@ -202,7 +204,7 @@ impl<'a> Resource<'a> {
         let changes = context.kept.find(context.plan, by, value).iter();
         changes
             .take(MOST_NAMESAKES)
-            .filter_map(move |at| context.plan.changes().nth(*at))
+            .filter_map(move |at| context.plan.change(*at))
             .filter_map(move |change| Self::new(context, change, change.action()?).ok())
             .filter(move |other| {
                 let providers = provider(&self.address).zip(provider(&other.address));

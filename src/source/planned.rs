@@ -6,7 +6,7 @@ use super::written::{Entry, ListKind, Outcome, Reference, UNAVAILABLE, Why, Writ
 use crate::model::Action;
 use crate::model::address::Address;
 use crate::model::value::{Str, Value};
-use crate::plan::{Answer, Raw, ResourceChange};
+use crate::plan::{Answer, Copied, ResourceChange};
 use foldhash::HashMap;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -34,8 +34,8 @@ pub fn after(change: &ResourceChange) -> serde_json::Result<Value> {
 }
 
 fn value_of(answer: &Answer) -> serde_json::Result<Value> {
-    let mut value = Value::parse(answer.values.as_deref().map(Raw))?;
-    value.apply_sensitive(&Value::parse_mask(answer.mask.as_deref().map(Raw))?);
+    let mut value = Value::parse(answer.values.as_ref().map(Copied::raw))?;
+    value.apply_sensitive(&Value::parse_mask(answer.mask.as_ref().map(Copied::raw))?);
     Ok(value)
 }
 
@@ -60,7 +60,7 @@ impl<'a> Source<'a> {
 
     pub(super) fn change(&self, address: &Address) -> Option<&'a ResourceChange<'a>> {
         let instances = self.changes_of(address.text.trim_suffix(address.key))?;
-        self.plan.changes().nth(*instances.get(address.key)?)
+        self.plan.change(*instances.get(address.key)?)
     }
 
     /// What a resource will be, with its marks.
@@ -72,8 +72,8 @@ impl<'a> Source<'a> {
     pub(super) fn planned_instances(&self, resource: &str) -> Outcome<Vec<(Key, Written)>> {
         let changes = self.changes_of(resource);
         let planned = changes.into_iter().flatten();
-        let planned = planned
-            .filter_map(|(key, at)| Some((key.as_str(), after(self.plan.changes().nth(*at)?))));
+        let planned =
+            planned.filter_map(|(key, at)| Some((key.as_str(), after(self.plan.change(*at)?))));
         let answers = self
             .answers_of(resource)
             .map(|it| (split_key(&it.address).1, it));

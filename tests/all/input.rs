@@ -50,65 +50,6 @@ fn every_way_of_saving_a_plan_gives_the_same_report() {
 }
 
 #[test]
-fn a_large_plan_reads_the_same_in_parts_as_whole() {
-    let padded = plan_text(SEEDS).replacen(
-        '{',
-        &format!("{{\"padding\":\"{}\",", "x".repeat(5 << 20)),
-        1,
-    );
-    let (workspace, due) = (
-        Workspace::new(),
-        judge(&plan_of(SEEDS)).0["summary"].clone(),
-    );
-    let judged = |text: &str| {
-        workspace
-            .write("plan.json", text)
-            .run("--format json plan.json")
-    };
-    let sorted_and_indented = format!(
-        "{:#}",
-        serde_json::from_str::<serde_json::Value>(&padded).unwrap()
-    );
-    for layout in [
-        padded.clone(),
-        padded.replacen(
-            "\"planned_values\":{",
-            "\"planned_values\":{\"a\":1,\"resource_changes\":[],",
-            1,
-        ),
-        padded.replacen(
-            ",\"resource_changes\":",
-            " \t,\r\n\"resource_changes\": ",
-            1,
-        ),
-        padded.replacen("\"prior_state\":", "\"other\":", 1),
-        sorted_and_indented.replace('\n', "\r\n"),
-    ] {
-        assert_eq!(judged(&layout).json().0["summary"], due);
-    }
-    assert_eq!(
-        judged(&format!("{padded}{padded}")).json().0["summary"]["plans"],
-        2
-    );
-    for (from, to, cause) in [
-        ("\"errored\":false", "\"errored\":true", "errored"),
-        (
-            "\"errored\":false",
-            "\"resource_changes\":[]",
-            "duplicate field",
-        ),
-        ("\"errored\":false}", "\"errored\":false", "cut off"),
-        (
-            ",\"prior_state\":",
-            ",,\"prior_state\":",
-            "broken at line 1",
-        ),
-    ] {
-        assert_holds(judged(&padded.replace(from, to)).stderr, &[cause]);
-    }
-}
-
-#[test]
 fn what_is_not_a_plan_names_its_cause_and_the_command() {
     let change = |actions| {
         plan([acting(change("aws_vpc.a", json!({}), json!({})), actions)])

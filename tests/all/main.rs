@@ -11,6 +11,7 @@ mod formats;
 mod gate;
 mod generated;
 mod input;
+mod large;
 mod limits;
 mod neighbours;
 mod proof;

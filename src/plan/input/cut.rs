@@ -21,7 +21,7 @@ pub struct Start {
 #[rustfmt::skip]
 pub const STARTS: [Start; 6] = [
     Start { tokens: &["\"planned_values\":"], is_state: true },
-    Start { tokens: &["\"resource_drift\":"], is_state: false },
+    Start { tokens: &["\"resource_drift\":"], is_state: true },
     Start { tokens: &["\"resource_changes\":"], is_state: false },
     Start { tokens: &["\"prior_state\":"], is_state: true },
     // Many resources have an attribute called `configuration`.

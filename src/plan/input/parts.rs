@@ -68,7 +68,7 @@ impl Plan<'_> {
     fn only_state(self) -> Option<Plan<'static>> {
         let Plan {
             resource_changes: None,
-            resource_drift: None,
+            resource_drift,
             deferred_changes: None,
             configuration: None,
             variables: None,
@@ -83,6 +83,7 @@ impl Plan<'_> {
         };
         Some(Plan {
             format_version,
+            resource_drift,
             planned_values,
             prior_state,
             errored,
@@ -108,5 +109,26 @@ impl Plan<'_> {
             errored: either(self.errored, other.errored)?,
             complete: either(self.complete, other.complete)?,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Reading it whole gives the same report, so no other test would notice if every cut failed.
+    #[test]
+    fn a_recorded_plan_is_read_in_parts_and_its_state_is_let_go() {
+        let path = "/fixtures/plans/seeds-aws6.46.0-tf1.15.5/plan.json";
+        let text = std::fs::read(env!("CARGO_MANIFEST_DIR").to_owned() + path).unwrap();
+        let mut cutter = Cutter::new(text.take(u64::MAX), Vec::new(), None);
+        let mut parts = Parts::default();
+        assert_eq!(parts.read(&mut cutter, false).unwrap().changes().count(), 4);
+        let kept = parts.into_texts().filter(|text| !text.is_empty());
+        let starts: Vec<_> = kept.map(|text| text[..12].to_vec()).collect();
+        assert_eq!(
+            starts,
+            [b"{\"format_ver", b"{\"resource_c", b"{\"configurat"]
+        );
     }
 }
