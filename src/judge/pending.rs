@@ -3,8 +3,8 @@
 use crate::model::Action;
 use crate::model::address::in_configuration;
 use crate::model::value::Value;
-use crate::plan::ResourceChange;
 use crate::plan::references::{Target, Trail};
+use crate::plan::{Raw, ResourceChange};
 use foldhash::{HashMap, HashMapExt};
 use std::borrow::Cow;
 
@@ -94,10 +94,7 @@ fn by_block<'a>(changes: &[&'a ResourceChange<'a>]) -> ByBlock<'a> {
         !matches!(
             change.action(),
             Some(Action::NoOp | Action::Delete | Action::Forget)
-        ) && change
-            .change
-            .after_unknown
-            .is_some_and(|mask| mask.get().contains("true"))
+        ) && change.change.after_unknown.is_some_and(Raw::may_mark)
     };
     let blocks = crate::parallel::map(changes, super::ENOUGH_FOR_THREADS, |change| {
         is_pending(change).then(|| (*change, in_configuration(&change.address)))

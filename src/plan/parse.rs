@@ -161,7 +161,7 @@ impl Value {
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.
     pub fn parse_mask(raw: Option<Raw>) -> serde_json::Result<Self> {
-        Self::parse(raw.filter(|raw| raw.get().contains("true")))
+        Self::parse(raw.filter(|raw| raw.may_mark()))
     }
 
     /// Parses each string that holds JSON. Fails only on nesting past the limit.

@@ -1,6 +1,8 @@
 //! A part of a plan that is checked, and kept as text until somebody wants it.
 
+use memchr::memmem::Finder;
 use serde::de::{Deserialize, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use std::sync::LazyLock;
 
 /// The name under which serde_json hands over a value's text.
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
@@ -12,6 +14,12 @@ pub struct Raw<'a>(pub &'a str);
 impl<'a> Raw<'a> {
     pub fn get(self) -> &'a str {
         self.0
+    }
+
+    /// False for a mask of unknowns or of secrets that marks nothing, as most do.
+    pub fn may_mark(self) -> bool {
+        static TRUE: LazyLock<Finder> = LazyLock::new(|| Finder::new("true"));
+        TRUE.find(self.0.as_bytes()).is_some()
     }
 }
 

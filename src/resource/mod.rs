@@ -16,8 +16,10 @@ use crate::plan::{Copied, Drift, Plan, ResourceChange};
 use crate::secrets::{Known, Names, Secrets};
 use crate::source::{Declared, Source};
 use foldhash::HashMap;
+use memchr::memmem::Finder;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 /// What sanitisers built on terraform-json put in place of a secret, on both sides.
 const SANITISED: &str = "REDACTED_SENSITIVE";
@@ -95,7 +97,8 @@ impl<'a> Context<'a> {
 fn read(raw: Option<Raw>, unknown: &Value) -> serde_json::Result<Value> {
     let mut value = Value::parse(raw)?;
     value.apply_unknown(unknown);
-    if raw.is_some_and(|raw| raw.get().contains(SANITISED)) {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(SANITISED));
+    if raw.is_some_and(|raw| FINDER.find(raw.get().as_bytes()).is_some()) {
         forget_sanitised(&mut value);
     }
     value.open_documents()?;
@@ -191,7 +194,7 @@ impl<'a> Resource<'a> {
             .before_sensitive
             .as_ref()
             .map(Copied::raw)
-            .filter(|mask| mask.get().contains("true"));
+            .filter(|mask| mask.may_mark());
         value.apply_sensitive(&Value::parse_member(mask, attribute).ok()?);
         Some(self.marked_like(attribute, value))
     }

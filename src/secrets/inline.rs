@@ -15,35 +15,56 @@ const LONGEST_PLAIN_VALUE: usize = 512;
 
 /// The cue words by their first byte, each with the number of its pattern. An automaton would take longer to build
 /// than a small plan takes to judge.
-static CUES: LazyLock<[Vec<(&str, usize)>; 256]> = LazyLock::new(|| {
-    let mut by_first_byte = [const { Vec::new() }; _];
+static CUES: LazyLock<[Cues; 256]> = LazyLock::new(|| {
+    let mut by_first_byte: [Cues; _] = std::array::from_fn(|_| Cues::default());
     for (number, pattern) in PATTERNS.iter().enumerate() {
         if let Cue::Text(words) | Cue::Program(words) = pattern.cue {
             for word in words {
-                by_first_byte[usize::from(word.as_bytes()[0])].push((*word, number));
+                let cues = &mut by_first_byte[usize::from(word.as_bytes()[0])];
+                cues.second_bytes |= word.as_bytes().get(1).map_or(u64::MAX, bit);
+                cues.words.push((word, number));
             }
         }
     }
     by_first_byte
 });
 
+#[derive(Default)]
+struct Cues {
+    /// The [`bit`] of each byte that may come next.
+    second_bytes: u64,
+    words: Vec<(&'static str, usize)>,
+}
+
+fn bit(byte: &u8) -> u64 {
+    1 << (byte.to_ascii_lowercase() % 64)
+}
+
 /// Where each cue starts in the text, and the number of its pattern.
-fn cues_in(text: &str) -> impl Iterator<Item = (usize, usize)> {
-    let (bytes, cues) = (text.as_bytes(), &*CUES);
-    let starts_word = move |at: &usize| {
-        *at == 0 || !bytes[at - 1].is_ascii_alphanumeric() || !bytes[*at].is_ascii_alphanumeric()
-    };
-    (0..bytes.len()).filter(starts_word).flat_map(move |at| {
-        let is_here = move |word: &str| {
-            bytes
-                .get(at..at + word.len())
-                .is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes()))
-        };
-        let candidates = cues[usize::from(bytes[at].to_ascii_lowercase())].iter();
-        candidates
-            .filter(move |(word, _)| is_here(word))
-            .map(move |(_, number)| (at, *number))
-    })
+fn cues_in(text: &str) -> Vec<(usize, usize)> {
+    let (bytes, table) = (text.as_bytes(), &*CUES);
+    let (mut found, mut follows_letter) = (Vec::new(), false);
+    for (at, byte) in bytes.iter().enumerate() {
+        let is_letter = byte.is_ascii_alphanumeric();
+        if std::mem::replace(&mut follows_letter, is_letter) && is_letter {
+            continue;
+        }
+        let cues = &table[usize::from(byte.to_ascii_lowercase())];
+        if cues.second_bytes & bytes.get(at + 1).map_or(u64::MAX, bit) != 0 {
+            let is_here = |word: &str| {
+                bytes
+                    .get(at..at + word.len())
+                    .is_some_and(|here| here.eq_ignore_ascii_case(word.as_bytes()))
+            };
+            found.extend(
+                cues.words
+                    .iter()
+                    .filter(|it| is_here(it.0))
+                    .map(|it| (at, it.1)),
+            );
+        }
+    }
+    found
 }
 
 fn compiled(number: usize) -> &'static Regex {
@@ -85,7 +106,7 @@ pub fn by_pattern(text: &str, names: &Names) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     let has_telling_name = text
         .split(|c| !is_in_name(c))
-        .any(|name| name.len() < text.len() && names.telling(name) != Telling::No);
+        .any(|name| (1..text.len()).contains(&name.len()) && names.telling(name) != Telling::No);
     if has_telling_name {
         for (number, pattern) in PATTERNS.iter().enumerate() {
             if let Cue::TellingName(signs) = pattern.cue
