@@ -68,6 +68,8 @@ def beside_a_printer(folder: Path, mixed: Path, covered: Path) -> None:
     heading("tfplan")
     row("100 MB, 5% EMR, Batch and ECS", f"{PEER} {mixed}", f"{OURS} {mixed}", folder, 9)
     row("The same through a pipe", f"cat {mixed} | {PEER}", f"cat {mixed} | {OURS}", folder, 9)
+    (folder / "whole.json").write_bytes(b"\n" + mixed.read_bytes())
+    row("The same, read whole", f"{PEER} whole.json", f"{OURS} whole.json", folder, 9)
     row("100 MB, all EMR, Batch and ECS", f"{PEER} {covered}", f"{OURS} {covered}", folder, 9)
     row("A folder of 500 such plans", f"ls plans/* | xargs -P2 -n1 {PEER}", f"{OURS} plans", folder, 7)
     row("A plan of 4 resources, with its source", f"{PEER} {SEEDS}", f"{OURS} {SEEDS}", folder, 100)

@@ -1,6 +1,6 @@
 //! Settles a run's proposals between its plans and, for `--fix`, writes them.
 
-use crate::fix::{Applicability, Finish, Fixer, Proposals};
+use crate::fix::{Applicability, Fixer, Proposals};
 use crate::plan::input;
 use crate::report::{Fixed, PlanName, Problem, Report};
 use crate::source::{Folders, Source};
@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 #[derive(Default)]
 pub struct Fixing {
     /// What `--fix` was given.
-    level: Option<Applicability>,
+    pub level: Option<Applicability>,
     plans: Mutex<Vec<(Arc<PlanName>, Proposals)>>,
     inputs: Mutex<Vec<KeptInput>>,
 }
@@ -31,11 +31,6 @@ impl Fixing {
             level,
             ..Self::default()
         }
-    }
-
-    /// What is tried is what would be written, if anything is to be.
-    pub fn finish_of_trials(&self) -> Finish {
-        self.level.map_or(Finish::Bare, |_| Finish::LaidOut)
     }
 
     pub fn add_plan(&self, name: &Arc<PlanName>, proposals: Proposals) {

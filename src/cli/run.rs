@@ -242,12 +242,7 @@ impl<'a> Run<'a> {
     ) -> Vec<Assessment<'c>> {
         let (assessments, errors) = crate::judge::judge(context);
         let proposals = (self.fixing.as_ref()).map_or_default(|fixing| {
-            Proposals::new(
-                context,
-                &assessments,
-                &self.folders,
-                fixing.finish_of_trials(),
-            )
+            Proposals::new(context, &assessments, &self.folders, fixing.level)
         });
         let mut findings = findings::word(context, &assessments, &proposals, self.detail);
         if let Some(fixing) = &self.fixing {

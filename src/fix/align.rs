@@ -77,6 +77,8 @@ pub fn lines(text: &[u8]) -> Vec<Line> {
                 line.assignments.push(at);
                 1
             }
+            [b' ', ..] => run(rest, |it| *it == b' '),
+            [b'a'..=b'z', ..] => run(rest, |it| matches!(it, b'a'..=b'z' | b'_' | b'.')),
             [byte, ..] => {
                 line.opens += i64::from(b"{[(".contains(byte)) - i64::from(b"}])".contains(byte));
                 1
@@ -87,8 +89,17 @@ pub fn lines(text: &[u8]) -> Vec<Line> {
     }
 }
 
+fn run(text: &[u8], goes_on: impl Fn(&u8) -> bool) -> usize {
+    text.iter().take_while(|it| goes_on(it)).count()
+}
+
 /// With its quotes and its interpolations.
 pub fn quoted_length(text: &[u8]) -> usize {
+    if let Some(end) = memchr::memchr3(b'"', b'\\', b'{', &text[1..])
+        && text[1 + end] == b'"'
+    {
+        return end + 2;
+    }
     // What would close each string and each brace that is open.
     let (mut closers, mut at) = (vec![b'"'], 1);
     while let (Some(closer), Some(rest @ [byte, ..])) = (closers.last().copied(), text.get(at..)) {
@@ -151,11 +162,12 @@ pub fn aligned(text: &[u8]) -> Vec<u8> {
 fn column(text: &[u8], cell: fn(&Line) -> Option<usize>) -> Vec<u8> {
     let (mut aligned, lines) = (Vec::with_capacity(text.len()), lines(text));
     let lead = |line: &Line| Some(text[line.range.start..cell(line)?].trim_ascii_end());
-    let width = |lead: &[u8]| {
-        String::from_utf8_lossy(lead)
+    let width = |lead: &[u8]| match lead.is_ascii() && !lead.contains(&b'\r') {
+        true => lead.len(),
+        false => String::from_utf8_lossy(lead)
             .trim_prefix('\u{feff}')
             .graphemes(true)
-            .count()
+            .count(),
     };
     for chain in lines.chunk_by(|a, b| cell(a).is_some() == cell(b).is_some()) {
         let widest = chain

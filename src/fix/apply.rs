@@ -172,7 +172,7 @@ impl Preview<'_> {
         if own.len() == self.due.len() {
             return Objections(Vec::new());
         }
-        let trial = Trial::new(source, self.folders, &self.fixer.splicer, Finish::LaidOut);
+        let trial = Trial::new(source, self.folders, &self.fixer.splicer);
         let mut objections = self.due.clone();
         objections.retain(|id| trial.unseen.by_name(patch(id)).is_some());
         if trial.passes(&self.edited, &own) {
@@ -184,7 +184,9 @@ impl Preview<'_> {
             .map(|it| it.iter().map(|at| patch(&self.due[*at])).collect())
             .collect();
         let own: HashSet<*const Patch> = own.into_iter().map(std::ptr::from_ref).collect();
-        let refused = trial.sift(&[], &groups, |it| own.contains(&std::ptr::from_ref(it)));
+        let refused = trial.sift(&[], &groups, Finish::LaidOut, |it| {
+            own.contains(&std::ptr::from_ref(it))
+        });
         let refused = refused.iter().flat_map(|it| &sharing[it.0]);
         objections.extend(refused.map(|at| self.due[*at]));
         Objections(objections)

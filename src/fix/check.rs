@@ -26,7 +26,6 @@ pub struct Trial<'s, 'a> {
     /// With the edits that were last tried.
     folders: RefCell<Folders>,
     splicer: &'s Splicer,
-    finish: Finish,
     before: Vec<Reading>,
     pub unseen: Unseen,
 }
@@ -43,19 +42,13 @@ fn key(reading: &Reading) -> Key<'_> {
 }
 
 impl<'s, 'a> Trial<'s, 'a> {
-    pub fn new(
-        source: &'s Source<'a>,
-        folders: &Folders,
-        splicer: &'s Splicer,
-        finish: Finish,
-    ) -> Self {
+    pub fn new(source: &'s Source<'a>, folders: &Folders, splicer: &'s Splicer) -> Self {
         let before = source.edited(folders).readings();
         Self {
             unseen: Unseen::among(&before, source),
             source,
             folders: folders.with_edits([]).into(),
             splicer,
-            finish,
             before,
         }
     }
@@ -70,6 +63,7 @@ impl<'s, 'a> Trial<'s, 'a> {
         &self,
         made: &[&Patch],
         groups: &[Group],
+        finish: Finish,
         is_own: impl Fn(&Patch) -> bool,
     ) -> Vec<(usize, Left)> {
         let (mut made, mut refused) = (made.to_vec(), Vec::new());
@@ -90,7 +84,7 @@ impl<'s, 'a> Trial<'s, 'a> {
                 .copied()
                 .collect_vec();
             self.folders
-                .replace_with(|last| edited(last, self.splicer, &tried, self.finish));
+                .replace_with(|last| edited(last, self.splicer, &tried, finish));
             let own = tried.iter().copied().filter(|it| is_own(it)).collect_vec();
             let faults = self.faults(&self.folders.borrow(), &own);
             if faults.is_empty() {

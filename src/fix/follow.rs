@@ -8,6 +8,7 @@ use crate::compare::{Difference, Edit};
 use crate::model::path::Step;
 use crate::model::value::{Data as Plain, Value};
 use crate::source::written::{Data, Entry, Written};
+use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 use std::cell::Cell;
@@ -42,7 +43,8 @@ fn descend(
         return Ok(());
     }
     let (value, _) = Reader::Terraform.open(value);
-    let mut by_step = HashMap::<&Step, Vec<&Errand>>::default();
+    // With a fixed seed, every run meets the same obstacle first.
+    let mut by_step = std::collections::HashMap::<&Step, Vec<&Errand>, FixedState>::default();
     for errand in errands {
         let step = errand.step.difference.path.steps.get(depth);
         by_step

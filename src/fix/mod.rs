@@ -27,7 +27,6 @@ pub use apply::Fixer;
 pub use hunks::Hunk;
 pub use left::Left;
 pub use proposals::{Proposal, Proposals};
-pub use splice::Finish;
 
 use crate::model::Rule;
 use edit::Edit;

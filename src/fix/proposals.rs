@@ -50,7 +50,7 @@ impl Proposals {
         context: &Context,
         assessments: &[Assessment],
         folders: &Folders,
-        finish: Finish,
+        to_be_made: Option<Applicability>,
     ) -> Self {
         let is_due = |id: &ChangeId| remedy::is_due(&assessments[*id]);
         let mut due = (0..assessments.len()).filter(is_due).peekable();
@@ -105,7 +105,7 @@ impl Proposals {
             all: all.into_iter().flatten().collect(),
             ..Self::default()
         };
-        proposals.check(&context.source, folders, finish);
+        proposals.check(&context.source, folders, to_be_made);
         proposals.conclude();
         proposals
     }
@@ -141,7 +141,7 @@ impl Proposals {
     }
 
     /// The safe edits are tried alone, and then the others on top of them.
-    fn check(&mut self, source: &Source, folders: &Folders, finish: Finish) {
+    fn check(&mut self, source: &Source, folders: &Folders, to_be_made: Option<Applicability>) {
         let (trial, splicer) = (OnceLock::new(), std::mem::take(&mut self.splicer));
         for level in [Applicability::Safe, Applicability::Unsafe] {
             let standing = self.standing(|it| it <= level);
@@ -157,7 +157,7 @@ impl Proposals {
             if due.is_empty() {
                 continue;
             }
-            let trial = trial.get_or_init(|| Trial::new(source, folders, &splicer, finish));
+            let trial = trial.get_or_init(|| Trial::new(source, folders, &splicer));
             for at in &due {
                 self.all[*at].left = trial.unseen.reader_of(&self.all[*at].patch);
             }
@@ -173,7 +173,12 @@ impl Proposals {
                 .iter()
                 .map(|it| it.iter().map(|at| patch(&due[*at])).collect())
                 .collect();
-            for (group, left) in trial.sift(&made, &groups, |_| true) {
+            // What will be written is tried as it will be written.
+            let finish = match Some(level) <= to_be_made {
+                true => Finish::LaidOut,
+                false => Finish::Bare,
+            };
+            for (group, left) in trial.sift(&made, &groups, finish, |_| true) {
                 sharing[group]
                     .iter()
                     .for_each(|at| self.all[due[*at]].left = Some(left.clone()));
