@@ -95,6 +95,7 @@ impl Fixing {
             for (place, objections) in objections.iter().flatten().sorted_by_key(|it| it.0) {
                 fixer.heed(objections, &names[*place].shown);
             }
+            fixer.spare_the_unheard(folders);
             let outcome = fixer.write();
             files.extend(outcome.changed.iter().map(|it| it.display().to_string()));
             report

@@ -253,6 +253,10 @@ fn why(left: &Left) -> String {
         Left::Unchecked => "Too many other edits do harm to clear this one. Mend some by hand.",
         Left::Conflict => "Another finding wants a different edit in the same place.",
         Left::HarmsPlan(plan) => &format!("The edit would also change the plan {}.", name(plan)),
+        Left::Unheard(file) => &format!(
+            "{} reads the same file. Pass a plan of its root module too.",
+            code(file.display())
+        ),
         Left::Shares => "It shares an edit with a finding that is left.",
         Left::Follows => "What it follows is left.",
         Left::Unwritable(file) => &format!("{} cannot be written.", code(file.display())),

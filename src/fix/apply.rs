@@ -2,7 +2,7 @@
 
 use super::check::{self, Group, Trial};
 use super::splice::{Finish, Splicer};
-use super::{Applicability, Edit, Left, Patch, Proposal, Proposals, groups};
+use super::{Applicability, Edit, Left, Patch, Proposal, Proposals, groups, unheard};
 use crate::files::Draft;
 use crate::source::written::File;
 use crate::source::{Folders, Source};
@@ -113,6 +113,25 @@ impl<'a> Fixer<'a> {
 
     pub fn heed(&mut self, objections: &Objections, plan: &str) {
         self.leave(&objections.0, &Left::HarmsPlan(plan.to_owned()));
+    }
+
+    /// Leaves the edits to a document that some other root module reads. All plans must have been heard.
+    pub fn spare_the_unheard(&mut self, folders: &Folders) {
+        let due = self.standing(self.level);
+        let files = |id: &Id| {
+            self.get(*id)
+                .patch
+                .edits
+                .iter()
+                .map(|it| &*it.file.real_path)
+        };
+        let readers = unheard::readers(due.iter().flat_map(files), folders);
+        let read = due
+            .iter()
+            .filter_map(|id| Some((files(id).find_map(|it| readers.get(it))?, *id)));
+        for (reader, ids) in read.into_group_map().into_iter().sorted() {
+            self.leave(&ids, &Left::Unheard(reader.clone()));
+        }
     }
 
     /// No file is replaced until all have been written beside their places, so a finding gets all its edits or none.

@@ -5,6 +5,7 @@ use super::splice::{Finish, Splicer};
 use super::unseen::Unseen;
 use super::wish::{Reader, Wish};
 use super::{Left, Patch};
+use crate::model::address::Address;
 use crate::source::written::{Data, Form, Span, Why, Written};
 use crate::source::{Effect, Folders, Reading, Source};
 use foldhash::{HashMap, HashSet};
@@ -39,6 +40,11 @@ struct Fault {
 
 fn key(reading: &Reading) -> Key<'_> {
     (&reading.reader, &reading.attribute)
+}
+
+fn type_of(address: &str) -> &str {
+    let resource = Address::parse(address).resource;
+    resource.split_once('.').map_or(resource, |it| it.0)
 }
 
 impl<'s, 'a> Trial<'s, 'a> {
@@ -116,6 +122,10 @@ impl<'s, 'a> Trial<'s, 'a> {
                     .merge(wish);
             }
         }
+        let mended: HashSet<Key> = wishes
+            .keys()
+            .map(|(address, attribute)| (type_of(address), *attribute))
+            .collect();
         let after = self.source.edited(edited).readings();
         let mut new: HashMap<Key, &Reading> = after.iter().map(|it| (key(it), it)).collect();
         let pairs = self.before.iter().enumerate();
@@ -138,6 +148,12 @@ impl<'s, 'a> Trial<'s, 'a> {
                 Some(_) => Left::NotAsWished,
                 None if was.map(Written::digest) == is.map(Written::digest) => return None,
                 None if reading.effect == Effect::PassesOn => return None,
+                // A variant of the resource that is mended needs the same spelling.
+                None if reading.effect == Effect::Dormant
+                    && mended.contains(&(type_of(&reading.reader), &reading.attribute)) =>
+                {
+                    return None;
+                }
                 None if reading.effect == Effect::Unread => Left::NotAsWished,
                 None => Left::Changes(reading.reader.clone()),
             };

@@ -40,6 +40,8 @@ pub enum Left {
     Conflict,
     /// The edit would change what this other plan does.
     HarmsPlan(String),
+    /// This file names the edited one, and belongs to no plan of the run.
+    Unheard(PathBuf),
     /// It shares an edit with a finding that is left.
     Shares,
     /// It needs no edit of its own, and what it follows is left.

@@ -20,6 +20,7 @@ mod remedy;
 mod spell;
 mod splice;
 mod strings;
+mod unheard;
 mod unseen;
 mod wish;
 

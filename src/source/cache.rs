@@ -25,6 +25,13 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
         cell.get_or_init(compute).clone()
     }
 
+    pub fn values(&self) -> Vec<V> {
+        self.cells()
+            .values()
+            .filter_map(|cell| cell.get().cloned())
+            .collect()
+    }
+
     /// The value, if it has been computed.
     pub fn peek<Q: Eq + Hash + ?Sized>(&self, key: &Q) -> Option<V>
     where

@@ -8,7 +8,7 @@ use super::written::{
     Builder, Data, File, Language, OVER_BUDGET, Outcome, Quoting, Stop, Text, UNSUPPORTED, Written,
 };
 use crate::limits::{SMALL_FILE_BYTES, VALUE_WEIGHT};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io;
@@ -118,6 +118,12 @@ impl Folders {
         opened
             .map_err(|error| self.warnings.skipped(path, error))
             .ok()
+    }
+
+    /// Those of the files that have been read.
+    pub fn real_paths(&self) -> HashSet<PathBuf> {
+        let files = self.files.values().into_iter();
+        files.map(|it| it.file.real_path.clone()).collect()
     }
 
     /// For the end of a run, where freeing every parsed file would only cost time.

@@ -29,6 +29,8 @@ pub struct Reading {
 pub enum Effect {
     /// Terraform acts on it: an attribute, a `count`, a condition, a root output, or an argument of an unread module.
     Acts,
+    /// It is in a block that has no instance in this plan, and may have one in another environment.
+    Dormant,
     /// It only feeds other readings: a local, a variable, a module's argument or output.
     PassesOn,
     /// A file or a block that cannot be read, and so may read anything.
@@ -125,7 +127,7 @@ impl Survey<'_, '_> {
                         |it: &str| !is_repeater(it) && !UNEVALUATED_ARGUMENTS.contains(&it);
                     Scope::of(instance).with(any.binding(), |scope| {
                         self.attributes(&reader, block, scope, |it| {
-                            is_evaluated(it).then_some(Effect::PassesOn)
+                            is_evaluated(it).then_some(Effect::Dormant)
                         })
                     });
                 }

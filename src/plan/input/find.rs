@@ -53,16 +53,18 @@ impl Input {
     }
 }
 
+/// False for a folder of copies or of Git's own.
+pub fn is_searched(entry: &DirEntry) -> bool {
+    entry.depth() == 0
+        || !SKIPPED_FOLDERS
+            .iter()
+            .any(|name| entry.file_name() == *name)
+}
+
 pub fn find(paths: &[PathBuf]) -> Vec<Input> {
     let mut inputs = Vec::new();
     for path in crate::prose::distinct(paths) {
         if path.as_os_str() != "-" && path.is_dir() {
-            let is_searched = |entry: &DirEntry| {
-                entry.depth() == 0
-                    || !SKIPPED_FOLDERS
-                        .iter()
-                        .any(|name| entry.file_name() == *name)
-            };
             let entries = WalkDir::new(path)
                 .follow_links(true)
                 .sort_by_file_name()

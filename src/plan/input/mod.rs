@@ -9,7 +9,7 @@ mod read;
 mod split;
 mod terragrunt;
 
-pub use find::{Input, find};
+pub use find::{Input, find, is_searched};
 pub use read::{Opened, read_small};
 pub use split::plans_in;
 pub use terragrunt::UNIT_FILE;

@@ -456,3 +456,72 @@ fn a_line_that_has_another_attributes_value_is_not_shown() {
         assert_lacks(&report, other);
     }
 }
+
+#[test]
+fn a_key_that_is_also_a_value_of_the_same_document_is_left() {
+    let document =
+        |key: &str| json!({"$json": [{key: "spark", "Properties": {"a": "classification"}}]});
+    let workspace = resource(
+        IT,
+        DOCUMENT,
+        document("Classification"),
+        document("classification"),
+    );
+    let source = r#"jsonencode([for key in ["classification"] : { (key) = "spark", Properties = { a = key } }])"#;
+    workspace.write("locals.tf", locals(source));
+    assert_leaves(&workspace, "plan.json", "would not give exactly that value");
+}
+
+#[test]
+fn a_block_without_instances_is_heard_unless_it_needs_the_same_edit() {
+    let dormant = |type_name: &str, attribute: &str| {
+        beside(&format!(
+            "resource \"{type_name}\" \"b\" {{\n count = 0\n {attribute} = local.it\n}}"
+        ))
+    };
+    assert_leaves(
+        &dormant("a_b", DOCUMENT),
+        "plan.json",
+        "also change `a_b.b`",
+    );
+    assert_leaves(
+        &dormant(CLUSTER, "name"),
+        "plan.json",
+        "also change `aws_emr_cluster.b`",
+    );
+    let variant = dormant(CLUSTER, DOCUMENT);
+    variant.run("--fix plan.json");
+    assert_holds(read(variant.path("locals.tf")), &[CAPITAL]);
+}
+
+#[test]
+fn a_file_that_a_root_module_without_a_plan_reads_is_left() {
+    let with_other = |path: &str| {
+        let workspace = cluster();
+        workspace
+            .write(".git/HEAD", "")
+            .write("locals.tf", locals(r#"file("a.json")"#))
+            .write("a.json", in_small_letters()["$json"].to_string())
+            .write("other/a.json", "[]")
+            .write(
+                "other/main.tf",
+                format!("output \"a\" {{ value = length(jsondecode(file(\"{path}\"))) }}"),
+            );
+        workspace
+    };
+    let is_mended = |workspace: &Workspace, plans: &str| {
+        workspace.run(&format!("--fix {plans}"));
+        read(workspace.path("a.json")).contains("Classification")
+    };
+    for path in ["../a.json", "${path.module}/../a.json"] {
+        let workspace = with_other(path);
+        assert_leaves(
+            &workspace,
+            "plan.json",
+            "`other/main.tf` reads the same file",
+        );
+        workspace.write("other/plan.json", plan([]).to_string());
+        assert!(is_mended(&workspace, "plan.json other/plan.json"));
+    }
+    assert!(is_mended(&with_other("a.json"), "plan.json"));
+}
