@@ -3,6 +3,7 @@
 use super::names::Telling;
 use super::{Names, Secrets, inline};
 use crate::model::value::{Data, Str, Value};
+use foldhash::{HashMap, HashSet};
 
 /// Attributes that a provider copies without their marks, and where to.
 const COPIES: &[(&str, &str)] = &[
@@ -56,17 +57,26 @@ impl Secrets<'_> {
 
     /// What a sensitive variable replaces was that variable's old value, as in a default tag, which has no mark.
     fn mark_predecessors(self, before: &mut Value, after: &Value) {
+        if before == after {
+            return;
+        }
         match &mut before.data {
+            Data::Document(old) => {
+                self.mark_predecessors(&mut old.root, after.document().unwrap_or(after))
+            }
             Data::Object(entries) => {
+                let by_key: HashMap<_, _> = after
+                    .entries()
+                    .iter()
+                    .map(|(key, new)| (key.to_ascii_lowercase(), new))
+                    .collect();
                 for (key, old) in entries {
-                    self.mark_predecessors(old, after.get(key));
+                    let new = Some(after.get(key)).filter(|new| !new.is_absent());
+                    let new = new.or_else(|| by_key.get(&key.to_ascii_lowercase()).copied());
+                    new.inspect(|new| self.mark_predecessors(old, new));
                 }
             }
-            Data::List(items) if items.len() == after.items().len() => {
-                for (old, new) in items.iter_mut().zip(after.items()) {
-                    self.mark_predecessors(old, new);
-                }
-            }
+            Data::List(items) => self.mark_replaced_members(items, after.items()),
             Data::Text(old) | Data::Number(old)
                 if after
                     .scalar()
@@ -75,6 +85,35 @@ impl Secrets<'_> {
                 before.mark_secret();
             }
             _ => {}
+        }
+    }
+
+    /// Members may have moved, so each is known by its label or its text, and only failing that by its place.
+    fn mark_replaced_members(self, before: &mut [Value], after: &[Value]) {
+        fn name(member: &Value) -> Option<&str> {
+            let label = || LABELS.iter().find_map(|label| member.field(label).as_str());
+            member.scalar().or_else(label)
+        }
+        let by_name: HashMap<_, _> = after
+            .iter()
+            .filter_map(|new| Some((name(new)?, new)))
+            .collect();
+        let is_aligned = before.len() == after.len();
+        let old_texts: HashSet<_> = before.iter().filter_map(Value::scalar).collect();
+        let is_new_secret = |new: &&Value| {
+            new.scalar()
+                .is_some_and(|text| !old_texts.contains(text) && self.is_copy(text))
+        };
+        let new_secret = after.iter().find(is_new_secret);
+        for (at, old) in before.iter_mut().enumerate() {
+            let namesake = name(old).and_then(|name| by_name.get(name).copied());
+            let stand_in = new_secret.filter(|_| old.scalar().is_some());
+            if let Some(new) = namesake
+                .or(stand_in)
+                .or(after.get(at).filter(|_| is_aligned))
+            {
+                self.mark_predecessors(old, new);
+            }
         }
     }
 }

@@ -206,3 +206,16 @@ fn a_marked_name_is_hidden_in_its_members_path() {
         "volume[…].host_path"
     );
 }
+
+#[test]
+fn the_old_value_of_a_sensitive_variable_is_hidden_inside_a_document() {
+    let variable = |name: &str, value: &str| json!({"name": name, "value": value});
+    let mut plan = plan([job(
+        json!({"image": "shown", "jobRoleArn": "Zq-old1", "command": ["run", "Zq-old2"], "environment": [variable("A", "1"), variable("X", "Zq-old3")]}),
+        json!({"image": "other", "JobRoleArn": "Zq-new", "command": ["run", "-v", "Zq-new"], "environment": [variable("X", "Zq-new")]}),
+    )]);
+    plan["variables"] = json!({"v": {"value": "Zq-new"}});
+    plan["configuration"] = json!({"root_module": {"variables": {"v": {"sensitive": true}}}});
+    assert_lacks(everything(&plan), "Zq");
+    assert_holds(everything(&plan), &["shown", "environment[A]"]);
+}
