@@ -40,7 +40,7 @@ pub struct Pin {
     pub object: Option<Object>,
     /// It happens only because the resource at this address is replaced, and has no change or flag of its own.
     pub leader: Option<String>,
-    /// A real change comes with it that is none of its causes.
+    /// A change that is or may be real comes with it, and is none of its causes.
     pub has_rider: bool,
 }
 
@@ -115,9 +115,8 @@ pub(super) fn of_verdict(subject: &Subject, verdict: &Verdict) -> Pin {
         .filter(|weighed| weighed.role != Role::Idle)
     {
         let (difference, role) = (&weighed.difference, weighed.role);
-        let is_real = difference.kind() == Kind::Real;
-        has_rider |= role.rides_along()
-            && (is_real || (role == Role::RidesOnReplacement && difference.after.is_unknown()));
+        has_rider |= role == Role::RidesOnReplacement
+            || (role == Role::RidesInPlace && difference.kind() == Kind::Real);
         if object.is_some() {
             if role == Role::Cause || !TAGS.contains(&difference.path.attribute()) {
                 parts.add(difference, "", &[&difference.before, &difference.after]);

@@ -137,10 +137,9 @@ fn judgement(subject: &Subject, verdict: &Verdict, finding: &Finding) -> String 
                 _ if leader.action == Action::Update => "updated",
                 _ => "replaced",
             };
-            let has_own_edit = finding
-                .differences
-                .iter()
-                .any(|shown| shown.kind == Kind::Real);
+            let has_own_edit = finding.differences.iter().any(|shown| {
+                shown.kind == Kind::Real || shown.role == super::Role::RidesOnReplacement
+            });
             let opening = if has_own_edit {
                 "It"
             } else {

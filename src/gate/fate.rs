@@ -92,7 +92,7 @@ fn cause(waiver: &Waiver, fate: Fate) -> Option<String> {
     let cause = match fate {
         Fate::Unseen | Fate::Used => return None,
         Fate::Missed(Miss::Rider) => {
-            "a real change rides along, which its rules do not account for. Waive that change by its fingerprint, or make it apart.".to_owned()
+            "a change rides along, which its rules do not account for. Waive that change by its fingerprint, or make it apart.".to_owned()
         }
         _ if is_policy => return None,
         Fate::Spent => return Some(format!("is spent: the object that it was pinned to is gone. Remove it{unless}.")),

@@ -87,3 +87,21 @@ impl Waivers {
         waiver.until.is_some_and(|until| until < self.today)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_waiver_holds_through_its_last_day() {
+        let waivers = Waivers::new(Vec::new()).unwrap();
+        let has_expired = |until| {
+            waivers.has_expired(&Waiver {
+                until: Some(until),
+                ..Waiver::default()
+            })
+        };
+        assert!(!has_expired(waivers.today));
+        assert!(has_expired(waivers.today.yesterday().unwrap()));
+    }
+}

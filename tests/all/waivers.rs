@@ -207,7 +207,7 @@ fn a_rule_does_not_waive_a_real_change_that_rides_along() {
         [tainted("emr-6.5.0").code, tainted("emr-7.1.0").code],
         [0, 1]
     );
-    assert_holds(tainted("emr-7.1.0").stderr, &["a real change rides along"]);
+    assert_holds(tainted("emr-7.1.0").stderr, &["a change rides along"]);
 }
 
 /// A task group that follows the cluster, with these values besides.
@@ -375,4 +375,66 @@ fn an_unknown_value_that_waits_for_another_resource_has_another_fingerprint() {
         judge(&plan).verdict("it")["fingerprint"].clone()
     };
     assert_ne!(fingerprint("blue"), fingerprint("green"));
+}
+
+#[test]
+fn no_waiver_for_something_else_lets_chosen_volumes_go() {
+    let volumes = json!([{"size": 500, "type": "gp3", "volumes_per_instance": 1}]);
+    let group = |volumes: &Value| json!({"instance_type": "m5.xlarge", "ebs_config": volumes});
+    let gone = json!("$unknown");
+    let workspace = waiving(&with_follower(group(&volumes), group(&volumes)), "");
+    let later = workspace.pipe("", with_follower(group(&volumes), group(&gone)).to_string());
+    assert_eq!(later.code, 1);
+    assert_lacks(later.stdout, "Not your edit");
+
+    let code = |after: &Value| {
+        let cluster = |key: &str, volumes| json!({"configurations_json": {"$json": [{key: "a"}]}, "core_instance_group": [group(volumes)]});
+        let respelt = change(
+            IT,
+            cluster("Classification", &volumes),
+            cluster("classification", after),
+        );
+        workspace.write(
+            CONFIG,
+            "[[allow]]\naddress = '*'\nrule = 'emr-config-key-case'\nreason = 'a'",
+        );
+        gate(
+            &workspace,
+            [forced_by(respelt, json!([["configurations_json"]]))],
+        )
+        .code
+    };
+    assert_eq!([code(&volumes), code(&gone)], [0, 1]);
+}
+
+#[test]
+fn a_waiver_for_a_flag_or_a_deposed_object_at_the_leaders_address_covers_no_follower() {
+    let mut flagged = with_follower(json!({}), json!({}));
+    let mut deposed = flagged.clone();
+    let small = json!([{"classification": "a", "properties": {"k": "v"}}]).to_string();
+    flagged["resource_changes"][0]["change"]["after"]["configurations_json"] = small.into();
+    let mut old = deletion("j-0");
+    old["deposed"] = "00000001".into();
+    deposed["resource_changes"]
+        .as_array_mut()
+        .unwrap()
+        .push(old);
+    for (plan, field) in [
+        (flagged, "kind = 'perpetual'"),
+        (deposed, "rule = 'deposed'"),
+    ] {
+        let workspace = Workspace::new();
+        workspace.write(
+            CONFIG,
+            format!("[[allow]]\naddress = '{IT}'\n{field}\nreason = 'a'"),
+        );
+        let judged = workspace
+            .pipe(
+                "--format json --fail-on teardown,perpetual,real",
+                plan.to_string(),
+            )
+            .json();
+        assert_eq!(judged.0["summary"]["waived"], 1, "{field}");
+        assert_eq!(judged.verdict("tasks")["fails_gate"], true, "{field}");
+    }
 }
