@@ -92,6 +92,15 @@ impl<'a> Plan<'a> {
                 .is_some_and(|values| values.is_object)
     }
 
+    /// Terraform lists a change for each planned resource, even if it does nothing.
+    pub fn lacks_its_changes(&self) -> bool {
+        self.resource_changes.is_none()
+            && self
+                .planned_values
+                .as_ref()
+                .is_some_and(|it| it.has_resources)
+    }
+
     /// Deferred ones included.
     pub fn changes(&self) -> impl Iterator<Item = &ResourceChange<'a>> + Clone {
         let now = self.resource_changes.iter().flatten().map(Box::as_ref);

@@ -5,15 +5,19 @@ use crate::model::value::Str;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
-/// It only shows that a document is a plan.
+/// It only shows that a document is a plan, and a whole one.
 pub struct PlannedValues {
     pub is_object: bool,
+    pub has_resources: bool,
 }
 
 impl<'de> Deserialize<'de> for PlannedValues {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_object = Raw::deserialize(deserializer)?.get().starts_with('{');
-        Ok(Self { is_object })
+        let text = Raw::deserialize(deserializer)?.get();
+        Ok(Self {
+            is_object: text.starts_with('{'),
+            has_resources: text.contains("\"provider_name\"") && text.contains("\"managed\""),
+        })
     }
 }
 

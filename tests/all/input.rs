@@ -334,3 +334,15 @@ fn a_file_that_is_read_in_halves_reads_as_through_a_pipe() {
     assert!(!piped.findings().is_empty());
     assert_eq!(from_file.0, piped.0);
 }
+
+#[test]
+fn a_plan_whose_changes_were_removed_is_refused() {
+    let mut stripped = plan_of(SEEDS);
+    stripped["resource_changes"].take();
+    let output = Workspace::new().pipe("", stripped.to_string());
+    assert_eq!(output.code, 2);
+    assert_holds(output.stderr, &["has no `resource_changes`"]);
+
+    stripped["planned_values"] = json!({"outputs": {"a": {"value": "managed"}}, "root_module": {}});
+    assert_eq!(Workspace::new().pipe("", stripped.to_string()).code, 0);
+}

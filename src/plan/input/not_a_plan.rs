@@ -71,6 +71,10 @@ pub fn unusable(plan: &Plan) -> Option<Refusal> {
         Some(Refusal::new(format!(
             "Planning failed (the plan is marked `errored`), so its changes are incomplete. Mend the error that Terraform printed. {MAKE_ONE}"
         )))
+    } else if plan.lacks_its_changes() {
+        Some(Refusal::new(format!(
+            "It plans resources and has no `resource_changes`, so something has removed them. {PRINT_AGAIN}"
+        )))
     } else if plan.changes().any(|change| change.address.is_empty()) {
         Some(Refusal::new(format!(
             "One of its `resource_changes` has no `address`. {PRINT_AGAIN}"
