@@ -70,7 +70,7 @@ pub fn rule(id: &str) -> Result<&'static Rule, String> {
         let ids: Vec<_> = Rule::all().iter().map(|rule| rule.id).collect();
         let nearest = ids
             .iter()
-            .min_by_key(|known| strsim::osa_distance(known, id))
+            .min_by_key(|known| (!known.contains(id), strsim::osa_distance(known, id)))
             .copied()
             .unwrap_or_default();
         format!(

@@ -221,9 +221,16 @@ fn cause(finding: &Finding) -> String {
             && (shown.role == Role::ForcesReplacement
                 || finding.action != crate::model::Action::Replace)
     };
+    let is_given = |shown: &&Shown| {
+        shown
+            .rule
+            .is_some_and(|rule| reasons.first() == Some(&rule.summary.trim_end_matches('.')))
+    };
     let attribute = finding
         .differences
-        .first()
+        .iter()
+        .find(is_given)
+        .or(finding.differences.first())
         .filter(|_| !matches!(finding.kind, Kind::Real | Kind::Unjudged))
         .map(|shown| format!("{}: ", code(shown.attribute())))
         .unwrap_or_default();

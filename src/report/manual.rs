@@ -29,7 +29,7 @@ pub fn meaning(kind: Kind) -> &'static str {
 pub fn list() -> String {
     let row = |rule: &Rule| {
         format!(
-            "  {:<34}{:<11}{}\n",
+            "  {:<34} {:<10} {}\n",
             rule.id,
             rule.kind.name(),
             rule.summary

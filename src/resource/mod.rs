@@ -122,6 +122,8 @@ pub struct Resource<'a> {
     pub before: Rc<Value>,
     pub after: Rc<Value>,
     pub forcing: Vec<Vec<Str>>,
+    /// That of the old object, which for a twin has another address.
+    drift: Option<&'a Drift>,
     declared: OnceCell<Option<Declared>>,
     missed_source: Cell<bool>,
 }
@@ -175,6 +177,7 @@ impl<'a> Resource<'a> {
             },
             address: Address::parse(&change.address),
             forcing: Vec::new(),
+            drift: context.drift.get(&*old.address).copied(),
             declared: OnceCell::new(),
             missed_source: Cell::new(false),
             context,
@@ -186,7 +189,7 @@ impl<'a> Resource<'a> {
 
     /// An attribute as it was before this plan's refresh, where `resource_drift` has the resource.
     pub fn last_applied(&self, attribute: &str) -> Option<Value> {
-        let drift = &self.context.drift.get(self.address.text)?.change;
+        let drift = &self.drift?.change;
         let mut value = Value::parse_member(drift.before.as_ref().map(Copied::raw), attribute)
             .ok()
             .filter(|value| !value.is_absent())?;

@@ -416,3 +416,21 @@ fn following_explains_only_the_unknown_value_of_a_needless_chain() {
         assert_eq!(kinds, [("cluster_id", due), ("instance_count", "real")]);
     }
 }
+
+#[test]
+fn a_twin_has_the_drift_of_the_old_object() {
+    let task = |family, image, tag| json!({"family": family, "tags": {"a": tag}, "container_definitions": {"$json": [{"name": "a", "image": image}]}});
+    let at = |index| format!("aws_ecs_task_definition.it[{index}]");
+    let mut plan = plan([
+        change(&at(0), task("a", "app:0", "x"), task("b", "app:0", "x")),
+        change(&at(1), task("b", "app:1", "x"), Value::Null),
+    ]);
+    plan["resource_drift"] = json!([change(
+        &at(0),
+        task("a", "app:0", "y"),
+        task("a", "app:0", "x")
+    )]);
+    let judged = judge(&plan);
+    assert_holds(&judged.0, &["but differs"]);
+    assert_lacks(&judged.0, "outside Terraform");
+}

@@ -422,3 +422,21 @@ fn one_cause_is_told_once_to_people_and_for_each_resource_to_scripts() {
         30
     );
 }
+
+#[test]
+fn a_headline_names_the_attribute_that_its_reason_is_about() {
+    let cluster = |key: &str, label| serde_json::json!({"configurations_json": {"$json": [{key: "a"}]}, "os_release_label": label});
+    let before = cluster("Classification", Some("2.0.20250610.0"));
+    let plan = plan([change(
+        "aws_emr_cluster.it",
+        before,
+        cluster("classification", None),
+    )]);
+    let comment = render(
+        &plan.to_string(),
+        no_source(),
+        tfverdict::Format::Markdown,
+        false,
+    );
+    assert_holds(comment, &["`os_release_label`: EMR picked this label"]);
+}

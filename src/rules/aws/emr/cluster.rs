@@ -300,7 +300,7 @@ fn check_deleted(site: &Site, flags: &mut Vec<Flag>) {
 
 define_rules! {
     OS_RELEASE = "emr-os-release", Unknown {
-        summary: "the provider takes the label that EMR picks for one you removed",
+        summary: "EMR picked this label, and the provider plans to remove it",
         example: "`os_release_label` goes from `2023.7.20250609.0` to null.",
         reason: "From provider 6.2.0 (and still in 6.46.0) a cluster without `os_release_label` is replaced on every plan. Removing a pin to get a newer OS looks the same.",
         near_miss: "One label becomes another.",
