@@ -310,6 +310,10 @@ fn a_twin_in_another_region_or_on_a_new_resource_is_no_rename() {
     };
     assert_eq!(kinds("eu-west-1", json!({})), "spurious");
     assert_eq!(kinds("us-east-1", json!({})), "real");
+    // A variable that gives an unknown is null, and a call without references is to a function such as `uuid()`.
+    let written = |expression| kinds("eu-west-1", json!({"scale_down_behavior": expression}));
+    assert_eq!(written(json!({"references": ["var.behavior"]})), "spurious");
+    assert_eq!(written(json!({})), "unknown");
     assert_eq!(
         kinds(
             "eu-west-1",
@@ -354,9 +358,9 @@ fn a_renamed_module_gets_one_moved_block() {
 #[test]
 fn a_follower_takes_the_worst_of_its_leaders() {
     let follower = change(
-        "aws_emr_instance_group.it",
-        json!({"cluster_id": "j-1", "name": "j-2"}),
-        json!({"cluster_id": "$unknown", "name": "$unknown"}),
+        "aws_link.it",
+        json!({"cluster_id": "j-1", "peer_cluster_id": "j-2"}),
+        json!({"cluster_id": "$unknown", "peer_cluster_id": "$unknown"}),
     );
     for needless in [[true, false], [false, true]] {
         let mut plan = plan([
@@ -364,9 +368,15 @@ fn a_follower_takes_the_worst_of_its_leaders() {
             cluster("aws_emr_cluster.b", "j-2", needless[1]),
             follower.clone(),
         ]);
-        let expressions = json!({"cluster_id": {"references": ["aws_emr_cluster.a.id"]}, "name": {"references": ["aws_emr_cluster.b.id"]}});
-        plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_emr_instance_group.it", "expressions": expressions}]}});
-        assert_eq!(judge(&plan).kinds("it"), ["real"]);
+        let expressions = json!({"cluster_id": {"references": ["aws_emr_cluster.a.id"]}, "peer_cluster_id": {"references": ["aws_emr_cluster.b.id"]}});
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": "aws_link.it", "expressions": expressions}]}});
+        let judged = judge(&plan);
+        assert_eq!(judged.kinds("it"), ["real"]);
+        let worst = if needless[0] { "b" } else { "a" };
+        assert_eq!(
+            judged.verdict("it")["follows"],
+            format!("aws_emr_cluster.{worst}")
+        );
     }
 }
 
@@ -433,4 +443,21 @@ fn a_twin_has_the_drift_of_the_old_object() {
     let judged = judge(&plan);
     assert_holds(&judged.0, &["but differs"]);
     assert_lacks(&judged.0, "outside Terraform");
+}
+
+#[test]
+fn an_unknown_that_rides_along_with_a_follower_stays_unknown() {
+    let mut follower = group("aws_emr_instance_group.it", "j-1");
+    follower["change"]["before"]["bid_price"] = "0.5".into();
+    follower["change"]["after_unknown"]["bid_price"] = true.into();
+    let leader = cluster("aws_emr_cluster.c", "j-1", true);
+    let judged = with_references(vec![leader, follower], &["aws_emr_cluster.c.id"]);
+    let differences = list(&judged.verdict("it")["differences"]).iter();
+    let kinds: Vec<_> = differences
+        .map(|it| (text(&it["path"]), text(&it["kind"])))
+        .collect();
+    assert_eq!(
+        kinds,
+        [("cluster_id", "spurious"), ("bid_price", "unknown")]
+    );
 }

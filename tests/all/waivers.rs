@@ -438,3 +438,16 @@ fn a_waiver_for_a_flag_or_a_deposed_object_at_the_leaders_address_covers_no_foll
         assert_eq!(judged.verdict("tasks")["fails_gate"], true, "{field}");
     }
 }
+
+#[test]
+fn a_teardowns_waiver_outlasts_another_verdict_on_the_same_change() {
+    let workspace = waiving(&plan([upgrade("j-1", "emr-7.1.0")]), "");
+    for (from, to, code) in [("real", "unknown", 0), ("unknown", "dropped", 1)] {
+        workspace.edit(
+            CONFIG,
+            &format!("kind = \"{from}\""),
+            &format!("kind = \"{to}\""),
+        );
+        assert_eq!(gate(&workspace, [upgrade("j-1", "emr-7.1.0")]).code, code);
+    }
+}
