@@ -6,9 +6,6 @@ use std::sync::LazyLock;
 /// Below this many resources or findings, threads cost more than they save.
 pub const ENOUGH_FOR_THREADS: usize = 32;
 
-/// Items differ in cost, so a thread that took more would keep the others waiting at the end.
-const MOST_AT_A_TIME: usize = 64;
-
 /// `None` where threads cannot start, as under a tight `ulimit`.
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
     let stack_for_deep_values = 8 << 20;
@@ -24,11 +21,13 @@ pub fn map<'a, T: Sync, R: Send>(
     enough: usize,
     work: impl Fn(&'a T) -> R + Sync + Send,
 ) -> Vec<R> {
+    // Items differ in cost, so a thread that took more would keep the others waiting at the end.
+    let most_at_a_time = enough.div_ceil(4);
     match (items.len() >= enough).then(|| POOL.as_ref()).flatten() {
         Some(pool) => pool.install(|| {
             items
                 .par_iter()
-                .with_max_len(MOST_AT_A_TIME)
+                .with_max_len(most_at_a_time)
                 .map(work)
                 .collect()
         }),
