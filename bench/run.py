@@ -97,7 +97,7 @@ def growth(folder: Path) -> None:
         for command in commands:
             report = subprocess.run(command.split(), capture_output=True, text=True, check=False).stdout
             assert axis.shows in report, f"{axis.name}: {report[:2000]}"
-        small, large = seconds(commands, folder, 5, restore)
+        small, large = seconds(commands, folder, 9, restore)
         less, more = (megabytes(command, folder, restore) for command in commands)
         times = f"{median(small) * 1000:.0f}, {median(large) * 1000:.0f} ms"
         print(f"| {axis.name} | {times} | {ratio(large, small):.1f}× | {more / less:.1f}× |", flush=True)

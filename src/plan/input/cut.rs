@@ -8,6 +8,7 @@ use std::io::{self, Read, Take};
 /// Small enough to be searched while it is in the processor's cache.
 const CHUNK: usize = 256 << 10;
 const ROOM_FOR_A_PIPE: usize = 64 << 20;
+const SMALL_PART: usize = 4 << 20;
 
 /// A member that may start a part.
 pub struct Start {
@@ -85,6 +86,9 @@ impl<R: Read> Cutter<R> {
                 (self.ahead, self.passed) = (part.split_off(comma), at + 1);
                 part.push(b'}');
                 self.ahead[0] = b'{';
+                if part.len() < SMALL_PART {
+                    part.shrink_to_fit(); // spare room counts against `ulimit -v`
+                }
                 return Ok(true);
             }
             searched = part.len();
@@ -97,6 +101,7 @@ impl<R: Read> Cutter<R> {
 
     /// The whole input as it was, given all the parts that were read.
     pub fn rejoin(mut self, parts: impl Iterator<Item = Vec<u8>>) -> io::Result<Vec<u8>> {
+        within_limit(&self.reader)?;
         let mut parts = parts.chain([self.ahead]).filter(|part| !part.is_empty());
         let mut whole = parts.next().unwrap_or_default();
         for part in parts {
