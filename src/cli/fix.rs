@@ -38,10 +38,6 @@ impl Fixing {
         plans.push((name.clone(), proposals));
     }
 
-    pub fn keeps_inputs(&self) -> bool {
-        self.level.is_some()
-    }
-
     pub fn add_input(&self, number: usize, text: &str, root: &Path) {
         let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
         inputs.push(KeptInput {

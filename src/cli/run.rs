@@ -120,10 +120,7 @@ impl<'a> Run<'a> {
             );
             report.plans += part.plans;
             report.unchecked += part.unchecked;
-            match report.entries.is_empty() {
-                true => report.entries = part.entries,
-                false => report.entries.extend(part.entries),
-            }
+            report.entries.extend(part.entries);
             report.problems.extend(part.problems);
             report.warnings.extend(part.warnings);
         }
@@ -169,14 +166,17 @@ impl<'a> Run<'a> {
         let mut opened = input
             .refusal()
             .map_or_else(|| Opened::new(input.path.as_deref()), Err)?;
-        let needs_text = self.fixing.as_ref().is_some_and(Fixing::keeps_inputs);
-        if !needs_text && let Some(plan) = opened.large_plan() {
+        // `--fix` keeps each input's text, to try on its plans what other plans want.
+        let keeper = self.fixing.as_ref().filter(|it| it.level.is_some());
+        if (keeper.is_none() || self.is_lone)
+            && let Some(plan) = opened.large_plan()
+        {
             self.judge_documents(input, number, vec![Ok(plan)], report);
             return Ok(());
         }
         let bytes = opened.whole()?;
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-        if let Some(fixing) = self.fixing.as_ref().filter(|_| needs_text) {
+        if let Some(fixing) = keeper {
             fixing.add_input(number, &text, self.source.unwrap_or(input.folder()));
         }
         self.judge_documents(input, number, input::plans_in(&text), report);

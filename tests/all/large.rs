@@ -119,3 +119,17 @@ fn damage_in_any_part_is_refused() {
         assert_holds(&report(&workspace, &damaged)["errors"], &[cause]);
     }
 }
+
+#[test]
+fn a_large_plan_gets_the_same_edits_as_a_small_one() {
+    let fixed = |length| {
+        let workspace = Workspace::with(SEEDS);
+        workspace.write("plan.json", padded(&plan_text(SEEDS), length));
+        (
+            workspace.run("--fix plan.json").stdout,
+            read(workspace.path("main.tf")),
+        )
+    };
+    assert_holds(fixed(MIB).0, &["`--fix` changed `main.tf`"]);
+    assert_eq!(fixed(MIB), fixed(0));
+}
