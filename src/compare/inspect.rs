@@ -32,18 +32,19 @@ pub fn flags(resource: &Resource, shape: &Shape) -> Vec<Flag> {
     if let Form::Struct(fields) = &shape.form
         && resource.after.is_object()
     {
-        let has_nothing_to_check = |shape: &Shape| {
-            matches!(shape.form, Form::Plain) && shape.checks.is_empty() && !shape.reads_written
-        };
-        let due = fields
-            .known
-            .iter()
-            .filter(|(_, shape)| shape.is_inspected && !has_nothing_to_check(shape));
+        let due = fields.known.iter().filter(|(_, shape)| {
+            shape.is_inspected && (checks_what_is_sent(shape) || shape.reads_written)
+        });
         for (name, shape) in due {
             inspect_attribute(&root.attribute(name), shape, &mut flags);
         }
     }
     flags
+}
+
+/// It has a check of its own, or parts that may have one.
+fn checks_what_is_sent(shape: &Shape) -> bool {
+    !shape.checks.is_empty() || !matches!(shape.form, Form::Plain)
 }
 
 fn inspect_attribute(site: &Site, shape: &Shape, flags: &mut Vec<Flag>) {
@@ -151,7 +152,7 @@ impl Inspection<'_> {
         for (name, shape) in &fields.known {
             let has_parts = !matches!(shape.form, Form::Plain);
             let is_due = match self.pass {
-                Pass::Sent => has_parts || !shape.checks.is_empty(),
+                Pass::Sent => checks_what_is_sent(shape),
                 Pass::Written => shape.reads_written || (has_parts && site.in_document),
             };
             if is_due {

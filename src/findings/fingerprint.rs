@@ -266,12 +266,12 @@ impl<'a> Parts<'a> {
                 true => &part.text[..part.place_length],
                 false => &part.text,
             });
-            let mut hash = Sha256::new_with_prefix(&self.head.0);
-            for text in texts.sorted_unstable().dedup() {
-                hash.update(text);
-                hash.update("\0");
-            }
-            Digest::of(hash)
+            let mut hash = self.head.clone();
+            texts
+                .sorted_unstable()
+                .dedup()
+                .fold(&mut hash, Fingerprint::add)
+                .digest()
         };
         Pin {
             digests: [Depth::NoValues, Depth::Fields, Depth::AllValues].map(digest),
@@ -308,7 +308,7 @@ fn write_value(value: &Value, out: &mut String) {
 }
 
 /// A short hash of some parts.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fingerprint(String);
 
 impl Fingerprint {
@@ -318,7 +318,8 @@ impl Fingerprint {
     }
 
     fn digest(&self) -> Digest {
-        Digest::of(Sha256::new_with_prefix(&self.0))
+        let bytes = Sha256::digest(&self.0).into_iter().take(8);
+        Digest(bytes.fold(0, |number, byte| number << 8 | u64::from(byte)))
     }
 
     pub fn finish(&self) -> String {
@@ -329,13 +330,6 @@ impl Fingerprint {
 /// The start of a SHA-256 hash.
 #[derive(Clone, Copy, Default)]
 struct Digest(u64);
-
-impl Digest {
-    fn of(hash: Sha256) -> Self {
-        let bytes = hash.finalize().into_iter().take(8);
-        Self(bytes.fold(0, |number, byte| number << 8 | u64::from(byte)))
-    }
-}
 
 impl Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {

@@ -161,7 +161,7 @@ impl Value {
     }
 
     pub fn get(&self, key: &str) -> &Value {
-        // Most keys differ in length, which makes a short search faster than a binary one.
+        // Most keys differ in length, so the last few are quicker to test for equality than to halve.
         let mut near = self.entries();
         while near.len() > 6 {
             let (low, high) = near.split_at(near.len() / 2);

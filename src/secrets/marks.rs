@@ -4,6 +4,7 @@ use super::names::Telling;
 use super::{Names, Secrets, inline};
 use crate::model::value::{Data, Str, Value};
 use foldhash::{HashMap, HashSet};
+use std::cell::LazyCell;
 
 /// Attributes that a provider copies without their marks, and where to.
 const COPIES: &[(&str, &str)] = &[
@@ -65,11 +66,10 @@ impl Secrets<'_> {
                 self.mark_predecessors(&mut old.root, after.document().unwrap_or(after))
             }
             Data::Object(entries) => {
-                let by_key: HashMap<_, _> = after
-                    .entries()
-                    .iter()
-                    .map(|(key, new)| (key.to_ascii_lowercase(), new))
-                    .collect();
+                let by_key = LazyCell::new(|| {
+                    let entries = after.entries().iter();
+                    HashMap::from_iter(entries.map(|(key, new)| (key.to_ascii_lowercase(), new)))
+                });
                 for (key, old) in entries {
                     let new = Some(after.get(key)).filter(|new| !new.is_absent());
                     let new = new.or_else(|| by_key.get(&key.to_ascii_lowercase()).copied());

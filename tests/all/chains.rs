@@ -411,6 +411,13 @@ fn a_known_value_leaves_a_twin_spurious_whatever_it_refers_to() {
     assert_eq!(judge(&plan).kinds("old"), ["spurious"]);
 }
 
+fn kinds_by_path(judged: &Judged) -> Vec<(&str, &str)> {
+    let differences = list(&judged.verdict("it")["differences"]).iter();
+    differences
+        .map(|it| (text(&it["path"]), text(&it["kind"])))
+        .collect()
+}
+
 #[test]
 fn following_explains_only_the_unknown_value_of_a_needless_chain() {
     for (is_needless, due) in [(true, "spurious"), (false, "unknown")] {
@@ -419,10 +426,7 @@ fn following_explains_only_the_unknown_value_of_a_needless_chain() {
         follower["change"]["after"]["instance_count"] = 9.into();
         let leader = cluster("aws_emr_cluster.c", "j-1", is_needless);
         let judged = with_references(vec![leader, follower], &["aws_emr_cluster.c.id"]);
-        let differences = list(&judged.verdict("it")["differences"]).iter();
-        let kinds: Vec<_> = differences
-            .map(|it| (text(&it["path"]), text(&it["kind"])))
-            .collect();
+        let kinds = kinds_by_path(&judged);
         assert_eq!(kinds, [("cluster_id", due), ("instance_count", "real")]);
     }
 }
@@ -452,10 +456,7 @@ fn an_unknown_that_rides_along_with_a_follower_stays_unknown() {
     follower["change"]["after_unknown"]["bid_price"] = true.into();
     let leader = cluster("aws_emr_cluster.c", "j-1", true);
     let judged = with_references(vec![leader, follower], &["aws_emr_cluster.c.id"]);
-    let differences = list(&judged.verdict("it")["differences"]).iter();
-    let kinds: Vec<_> = differences
-        .map(|it| (text(&it["path"]), text(&it["kind"])))
-        .collect();
+    let kinds = kinds_by_path(&judged);
     assert_eq!(
         kinds,
         [("cluster_id", "spurious"), ("bid_price", "unknown")]

@@ -322,7 +322,7 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
-fn a_file_that_is_read_in_halves_reads_as_through_a_pipe() {
+fn a_large_file_reads_as_through_a_pipe() {
     let workspace = Workspace::new();
     let padding = format!("{{\"padding\":\"{}\",", "x".repeat(17 << 20));
     let text = plan_text(SEEDS).replacen('{', &padding, 1);
