@@ -119,7 +119,7 @@ impl<'a> Run<'a> {
                     .filter(|_| part.plans + part.problems.len() > 0),
             );
             report.plans += part.plans;
-            report.unchecked += part.unchecked;
+            report.unchecked.extend(part.unchecked);
             report.entries.extend(part.entries);
             report.problems.extend(part.problems);
             report.warnings.extend(part.warnings);
@@ -249,7 +249,9 @@ impl<'a> Run<'a> {
             fixing.add_plan(name, proposals);
         }
         report.plans += 1;
-        report.unchecked += assessments.iter().filter(|it| it.missed_source).count();
+        report
+            .unchecked
+            .extend(assessments.iter().filter_map(|it| it.unchecked));
         report.problems.extend(
             errors
                 .iter()

@@ -70,7 +70,7 @@ define_rules! {
     }
     pub KEY_DROPPED = "json-key-dropped", Dropped {
         summary: "a misspelt or misplaced key is never sent",
-        example: "`enviroment` in `container_properties`; `entryPoint`, which only ECS has.",
+        example: "`enviroment` in `container_properties`; `entryPoint`, which only ECS has; `Memory` beside `memory`.",
         reason: "The provider decodes the JSON straight into the API's types, and discards other keys without a warning.",
         near_miss: "A key that resembles no known one may be newer than tfverdict. It is flagged only if the provider is not, or the plan shows that the provider discarded it.",
         fix: "Correct, move or remove the key.",

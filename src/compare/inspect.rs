@@ -7,7 +7,7 @@ use super::site::{Site, Via};
 use super::{Flag, differences, unsent};
 use crate::model::value::{ABSENT, UNKNOWN, Value};
 use crate::model::{Action, Kind, say};
-use crate::resource::Resource;
+use crate::resource::{Resource, Unchecked};
 
 /// What the two sides of a site are.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,10 +53,16 @@ fn inspect_attribute(site: &Site, shape: &Shape, flags: &mut Vec<Flag>) {
     let is_sent =
         resource.action.creates() || (resource.action == Action::Update && site.before != planned);
     let is_document = matches!(shape.form, Form::Json(_));
+    let written = || {
+        let written = resource.written(site.name());
+        if written.is_unknown() && !matches!(shape.form, Form::Plain) {
+            resource.leave_unchecked(Unchecked::UnknownValue);
+        }
+        written
+    };
     if is_document && planned.is_unknown() {
         // One unknown input makes the whole document unknown in the plan, and not in the source.
-        let written = resource.written(site.name());
-        return inspect(Pass::Sent, &site.with(site.before, &written));
+        return inspect(Pass::Sent, &site.with(site.before, &written()));
     }
     if is_sent {
         inspect(Pass::Sent, site);
@@ -67,8 +73,7 @@ fn inspect_attribute(site: &Site, shape: &Shape, flags: &mut Vec<Flag>) {
         _ => shape.reads_written && !planned.items().is_empty(),
     };
     if may_differ_from_written {
-        let written = resource.written(site.name());
-        inspect(Pass::Written, &site.with(planned, &written));
+        inspect(Pass::Written, &site.with(planned, &written()));
     }
 }
 

@@ -46,12 +46,31 @@ impl Keys<'_> {
         };
         let (name, shape) = &self.fields.known[at];
         let site = self.object.child(Via::Field(name), &ABSENT, value);
+        if *name != key && self.has_rival(key, value) {
+            let message = say!(
+                "{} is spelt in two ways with two values, and one is never sent to AWS.",
+                site.place()
+            );
+            let lost = value.described("(written twice)");
+            return Some(Flag::new(&site.with(&ABSENT, &lost), &KEY_DROPPED, message));
+        }
         let recurs = self.api.case_recurs && self.pass == Pass::Sent && *name != key;
         if recurs && value != &Value::list([]) {
             let difference = site.difference_of_spelling(self.api.case, name, key);
             return Some(Flag::perpetual(difference));
         }
         self.too_new(&site, shape)
+    }
+
+    /// Another spelling of the key has another value. Only objects are merged.
+    fn has_rival(&self, key: &str, value: &Value) -> bool {
+        let replaces =
+            |value: &Value| !value.is_object() && !value.is_unset() && !value.holds_unknown();
+
+        replaces(value)
+            && self.object.after.entries().iter().any(|(other, its)| {
+                other.eq_ignore_ascii_case(key) && replaces(its) && its != value
+            })
     }
 
     /// The provider has returned or encoded the key, so it knows it.

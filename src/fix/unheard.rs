@@ -1,18 +1,11 @@
 //! Other root modules that read a file which is to be edited, and of which the run has no plan.
 
 use crate::plan::input::{is_searched, read_small};
-use crate::source::Folders;
+use crate::source::{Folders, is_configuration};
 use foldhash::HashMap;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
-
-fn is_configuration(file: &Path) -> bool {
-    let name = file.as_os_str().as_encoded_bytes();
-    [".tf", ".tofu", ".tf.json"]
-        .iter()
-        .any(|end| name.ends_with(end.as_bytes()))
-}
 
 /// For each of these real paths, a file of the same repository that names it and that the run has not read.
 pub fn readers<'a>(

@@ -24,7 +24,9 @@ impl Unseen {
     pub fn among(readings: &[Reading], source: &Source) -> Self {
         let is_unread =
             |it: &&Reading| it.effect == Effect::Unread || it.value.why() == Some(&Why::Budget);
-        let acting = readings.iter().filter(|it| it.effect == Effect::Acts);
+        let acting = readings
+            .iter()
+            .filter(|it| matches!(it.effect, Effect::Acts | Effect::Dormant));
         let paths = acting.filter_map(|reading| {
             let path = reading
                 .value

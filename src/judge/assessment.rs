@@ -6,6 +6,7 @@ use crate::compare::{Difference, Flag};
 use crate::model::value::{Str, Value};
 use crate::model::{Action, Kind, Rule, Stake};
 use crate::plan::ResourceChange;
+use crate::resource::Unchecked;
 use crate::secrets::Known;
 
 /// An assessment's place among those of its plan.
@@ -20,8 +21,7 @@ pub struct Assessment<'a> {
     pub flags: Box<[Flag]>,
     /// What every later plan will do, if some of the flags are perpetual.
     pub recurs_as: Action,
-    /// A check needed its source, and there was none that agrees with the plan.
-    pub missed_source: bool,
+    pub unchecked: Option<Unchecked>,
     /// The resource's own secrets, for hiding their copies.
     pub secrets: Known,
 }

@@ -68,7 +68,7 @@ impl<'a> Draft<'a> {
                 verdict: verdict.map(Box::new),
                 flags: flags.into(),
                 recurs_as,
-                missed_source: resource.missed_source(),
+                unchecked: resource.unchecked(),
                 secrets,
             },
             open,

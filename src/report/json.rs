@@ -96,7 +96,7 @@ pub fn render(report: &Report) -> String {
         .iter()
         .map(|problem| json!({"plan": problem.input, "message": problem.message}))
         .collect();
-    let mut summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "unchecked": report.unchecked, "failed_on": report.failed_on(), "config": report.config_files});
+    let mut summary = json!({"plans": report.plans, "passed": report.passed(), "counts": report.counts(), "waived": report.waived(), "unchecked": report.unchecked.len(), "failed_on": report.failed_on(), "config": report.config_files});
     let ended_by = |level| super::mends::ended_by(report, level);
     summary["fixable"] =
         json!({"safe": ended_by(Applicability::Safe), "unsafe": ended_by(Applicability::Unsafe)});

@@ -26,6 +26,7 @@ use crate::findings::{Finding, Outlook};
 use crate::gate::{Status, Trigger};
 use crate::model::Kind;
 use crate::prose::{code, count};
+use crate::resource::Unchecked;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -82,8 +83,8 @@ pub struct Problem {
 pub struct Report {
     pub entries: Vec<Entry>,
     pub plans: usize,
-    /// How many resources have something that only their source shows, and no source.
-    pub unchecked: usize,
+    /// One for each resource that could not be checked for all that may be dropped.
+    pub unchecked: Vec<Unchecked>,
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
     /// The config files in force, outermost first, from the repository's root.
@@ -183,9 +184,26 @@ impl Report {
 
     /// What a pass does not vouch for.
     fn unchecked_line(&self) -> Option<String> {
-        (self.unchecked > 0).then(|| {
-            let resources = count(self.unchecked, "resource");
-            format!("Not checked for dropped settings: {resources} without matching source. Name it with `--source`.")
+        let reasons = [
+            (
+                Unchecked::UnknownValue,
+                "with a value that cannot be evaluated",
+            ),
+            (
+                Unchecked::NoSource,
+                "without matching source. Name it with `--source`",
+            ),
+        ];
+        let clause = |(why, words)| {
+            let number = self.unchecked.iter().filter(|it| **it == why).count();
+            (number > 0).then(|| format!("{} {words}", count(number, "resource")))
+        };
+        let clauses: Vec<_> = reasons.into_iter().filter_map(clause).collect();
+        (!clauses.is_empty()).then(|| {
+            format!(
+                "Not checked for dropped settings: {}.",
+                clauses.join(", and ")
+            )
         })
     }
 

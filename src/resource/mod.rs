@@ -5,6 +5,7 @@ mod neighbourhood;
 mod written;
 
 pub use kept::Lookup;
+pub use written::Unchecked;
 
 use crate::model::Action;
 use crate::model::address::Address;
@@ -125,7 +126,7 @@ pub struct Resource<'a> {
     /// That of the old object, which for a twin has another address.
     drift: Option<&'a Drift>,
     declared: OnceCell<Option<Declared>>,
-    missed_source: Cell<bool>,
+    unchecked: Cell<Option<Unchecked>>,
 }
 
 impl<'a> Resource<'a> {
@@ -179,7 +180,7 @@ impl<'a> Resource<'a> {
             forcing: Vec::new(),
             drift: context.drift.get(&*old.address).copied(),
             declared: OnceCell::new(),
-            missed_source: Cell::new(false),
+            unchecked: Cell::new(None),
             context,
             change,
             action,

@@ -14,6 +14,15 @@ enum Wanted {
     Anything,
 }
 
+/// Why a check that needs what is written could not be made.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unchecked {
+    /// None agrees with the plan.
+    NoSource,
+    /// The source gives a whole document or list of blocks that cannot be evaluated.
+    UnknownValue,
+}
+
 impl Resource<'_> {
     /// One attribute or list of blocks: absent only if it is certainly not written, and unknown where that cannot be told.
     /// Without source, a list of blocks has the static ones, beside which there may be `dynamic` ones.
@@ -29,8 +38,9 @@ impl Resource<'_> {
             }
             None => {
                 let shown = self.in_plan(attribute);
-                self.missed_source
-                    .update(|missed| missed || shown.holds_unknown());
+                if shown.holds_unknown() {
+                    self.leave_unchecked(Unchecked::NoSource);
+                }
                 shown
             }
         };
@@ -42,9 +52,13 @@ impl Resource<'_> {
         self.context.source.has(&self.address)
     }
 
-    /// Whether a check has asked for something that only the source shows, and there was none.
-    pub fn missed_source(&self) -> bool {
-        self.missed_source.get()
+    /// Notes that a check could not see what is written. The first reason stands.
+    pub fn leave_unchecked(&self, why: Unchecked) {
+        self.unchecked.update(|first| first.or(Some(why)));
+    }
+
+    pub fn unchecked(&self) -> Option<Unchecked> {
+        self.unchecked.get()
     }
 
     fn in_plan(&self, attribute: &str) -> Value {

@@ -9,7 +9,7 @@ use super::syntax::{Attribute, Block, Body};
 use foldhash::HashMap;
 use itertools::Itertools;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// What decides which files a folder has.
@@ -248,6 +248,12 @@ fn split_name(name: &str) -> Option<(&str, &'static str)> {
         .into_iter()
         .find_map(split)
         .filter(|_| !name.starts_with('.'))
+}
+
+/// Whether Terraform or OpenTofu would read the file as a part of its folder's module.
+pub fn is_configuration(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default();
+    split_name(&name.to_string_lossy()).is_some()
 }
 
 fn configuration_files(key: &FolderKey) -> Vec<String> {

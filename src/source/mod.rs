@@ -25,6 +25,7 @@ pub mod written;
 pub use conflict::conflicts;
 pub use declared::Declared;
 pub use files::Folders;
+pub use folder::is_configuration;
 pub use survey::{Effect, Reading};
 
 use crate::limits::{PLAN_STEPS, RESOURCE_STEPS};

@@ -319,3 +319,54 @@ fn a_key_is_renamed_only_if_what_it_holds_is_then_right() {
     );
     assert_lacks(fix(json!({"cpus": 2, "name": "a", "image": "a"})), "+ cpu");
 }
+
+#[test]
+fn one_of_two_spellings_with_different_values_is_dropped() {
+    for (second, kinds) in [
+        (json!("b"), &["dropped"][..]),
+        (json!("a"), &[]),
+        (json!(null), &[]),
+    ] {
+        let document = json!({"$json": {"Image": "a", "image": second}});
+        let after = json!({"name": "a", "type": "container", "container_properties": document});
+        let created = acting(change(&format!("{JOB}.it"), Value::Null, after), CREATE);
+        assert_eq!(judge(&plan([created])).kinds("it"), kinds, "{second}");
+    }
+}
+
+#[test]
+fn a_document_that_cannot_be_evaluated_is_said_to_be_unchecked() {
+    let document = r#"jsonencode({ image = timestamp(), enviroment = [] })"#;
+    let (unchecked, flagged) = (
+        "1 resource with a value that cannot be evaluated.",
+        "never sent",
+    );
+    for (expression, said, unsaid) in [
+        (
+            format!(r#"replace({document}, "x", "y")"#),
+            unchecked,
+            flagged,
+        ),
+        (format!(r#"format("%s", {document})"#), unchecked, flagged),
+        (document.to_owned(), flagged, unchecked),
+    ] {
+        let mut created = acting(
+            change(&format!("{JOB}.it"), Value::Null, json!({"name": "a"})),
+            CREATE,
+        );
+        created["change"]["after_unknown"] = json!({"container_properties": true});
+        let source = format!(
+            "resource \"{JOB}\" \"it\" {{\n name = \"a\"\n container_properties = {expression}\n}}"
+        );
+        let mut plan = plan([created]);
+        let expressions = json!({"name": {"constant_value": "a"}, "container_properties": {}});
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": format!("{JOB}.it"), "expressions": expressions}]}});
+        let workspace = Workspace::new();
+        workspace
+            .write("plan.json", plan.to_string())
+            .write("main.tf", source);
+        let report = workspace.run("plan.json").stdout;
+        assert_holds(&report, &[said]);
+        assert_lacks(report, unsaid);
+    }
+}

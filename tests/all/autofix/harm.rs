@@ -525,3 +525,25 @@ fn a_file_that_a_root_module_without_a_plan_reads_is_left() {
     }
     assert!(is_mended(&with_other("a.json"), "plan.json"));
 }
+
+#[test]
+fn a_file_is_left_whatever_kind_of_block_or_configuration_file_names_it() {
+    let in_json = r#"{"output": {"a": {"value": "${file(\"../a.json\")}"}}}"#;
+    for (file, text, why) in [
+        ("other/main.tofu.json", in_json, "reads the same file"),
+        ("other/main.tf.json", in_json, "reads the same file"),
+        (
+            "upload.tf",
+            "resource \"a_b\" \"c\" {\n count = 0\n source = \"a.json\"\n}",
+            "also change `a_b.c`",
+        ),
+    ] {
+        let workspace = cluster();
+        workspace
+            .write(".git/HEAD", "")
+            .write("locals.tf", locals(r#"file("a.json")"#))
+            .write("a.json", in_small_letters()["$json"].to_string())
+            .write(file, text);
+        assert_leaves(&workspace, "plan.json", why);
+    }
+}
