@@ -78,7 +78,7 @@ fn check(judging: &Judging, printing: &Printing, fix: Option<Applicability>) -> 
         (_, true) => Exit::Passed,
         (_, false) => Exit::Failed,
     };
-    let exit = print(&report.render(printing.format, &style), exit);
+    let exit = print_all(&report.render_in_pieces(printing.format, &style), exit);
     complain(&report.diagnostics());
     // The process is about to end, and freeing a large report takes time.
     std::mem::forget(report);
@@ -125,11 +125,16 @@ fn write_file(report: &Report, format: Format, path: &Path, style: &Style) -> io
     std::fs::write(path, report.render(format, style) + &diagnostics)
 }
 
-/// A closed pipe ends quietly, and leaves the exit code as it is.
 pub(super) fn print(text: &str, exit: Exit) -> Exit {
+    print_all(&[text], exit)
+}
+
+/// A closed pipe ends quietly, and leaves the exit code as it is.
+fn print_all(pieces: &[impl AsRef<str>], exit: Exit) -> Exit {
     let mut stdout = AutoStream::always(io::stdout().lock());
-    match stdout
-        .write_all(text.as_bytes())
+    match pieces
+        .iter()
+        .try_for_each(|piece| stdout.write_all(piece.as_ref().as_bytes()))
         .and_then(|()| stdout.flush())
     {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => complain(&format!(

@@ -16,6 +16,8 @@ use std::fmt::{Display, Write};
 
 /// How much of the object's digest starts a fingerprint.
 const OBJECT_DIGITS: usize = 8;
+/// Enough for most, as growing a text costs more than hashing it.
+const BYTES_IN_A_PART: usize = 128;
 /// These often change with every commit, the one that adds the waiver included.
 const TAGS: &[&str] = &["tags", "tags_all"];
 
@@ -208,7 +210,8 @@ impl<'a> Parts<'a> {
         {
             self.depth = self.depth.min(lesser);
         }
-        let mut text = format!("{label}\0{}", self.place(difference));
+        let mut text = String::with_capacity(BYTES_IN_A_PART);
+        let _ = write!(text, "{label}\0{}", self.place(difference));
         let place_length = text.len();
         values
             .iter()
@@ -238,7 +241,7 @@ impl<'a> Parts<'a> {
             };
             masks.iter().any(marks)
         };
-        let (mut place, mut is_nameless) = (String::new(), false);
+        let (mut place, mut is_nameless) = (String::with_capacity(BYTES_IN_A_PART), false);
         for step in &difference.path.steps {
             match step {
                 Step::Field(name) => place.extend([".", name]),
@@ -309,16 +312,23 @@ fn write_value(value: &Value, out: &mut String) {
 
 /// A short hash of some parts.
 #[derive(Clone, Default)]
-pub struct Fingerprint(String);
+pub struct Fingerprint(Sha256);
+
+impl Write for Fingerprint {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.0.update(text);
+        Ok(())
+    }
+}
 
 impl Fingerprint {
     pub fn add(&mut self, part: impl Display) -> &mut Self {
-        let _ = write!(self.0, "{part}\0");
+        let _ = write!(self, "{part}\0");
         self
     }
 
     fn digest(&self) -> Digest {
-        let bytes = Sha256::digest(&self.0).into_iter().take(8);
+        let bytes = self.0.clone().finalize().into_iter().take(8);
         Digest(bytes.fold(0, |number, byte| number << 8 | u64::from(byte)))
     }
 

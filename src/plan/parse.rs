@@ -4,7 +4,9 @@ use crate::limits;
 use crate::model::value::{Data, Document, Str, Value, key_order};
 use crate::plan::Raw;
 use compact_str::ToCompactString;
-use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
 use std::sync::OnceLock;
 
 /// With `arbitrary_precision`, serde_json hands over a float or a long integer as a map with this key.
@@ -16,16 +18,36 @@ const BYTES_IN_A_MEMBER: usize = 20;
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor { room: 8 })
+        ValueVisitor::<false>::INNER.deserialize(deserializer)
     }
 }
 
-struct ValueVisitor {
+/// Of a mask, it keeps only the parts that mark something.
+struct ValueVisitor<const IS_MASK: bool> {
     /// How many members an object is expected to have.
     room: usize,
 }
 
-impl<'de> Visitor<'de> for ValueVisitor {
+impl<const IS_MASK: bool> ValueVisitor<IS_MASK> {
+    const INNER: Self = Self { room: 8 };
+
+    fn read(raw: Option<Raw>) -> serde_json::Result<Value> {
+        raw.map_or(Ok(Value::new(Data::Null)), |raw| {
+            let room = (raw.get().len() / BYTES_IN_A_MEMBER).clamp(4, 64);
+            Self { room }.deserialize(&mut serde_json::Deserializer::from_str(raw.get()))
+        })
+    }
+}
+
+impl<'de, const IS_MASK: bool> DeserializeSeed<'de> for ValueVisitor<IS_MASK> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de, const IS_MASK: bool> Visitor<'de> for ValueVisitor<IS_MASK> {
     type Value = Value;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -54,19 +76,26 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
-        while let Some(item) = seq.next_element()? {
+        while let Some(item) = seq.next_element_seed(Self::INNER)? {
             items.push(item);
+        }
+        if IS_MASK && items.iter().all(Value::is_zero) {
+            items.clear();
         }
         Ok(Value::new(Data::List(items)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let mut entries: Vec<(Str, Value)> = Vec::new();
-        while let Some(entry) = map.next_entry()? {
-            if entries.is_empty() {
-                entries.reserve_exact(self.room);
+        while let Some(key) = map.next_key()? {
+            let value = map.next_value_seed(Self::INNER)?;
+            if IS_MASK && value.is_zero() {
+                continue;
             }
-            entries.push(entry);
+            if entries.is_empty() {
+                entries = Vec::with_capacity(self.room);
+            }
+            entries.push((key, value));
         }
         Ok(match entries.as_slice() {
             [
@@ -134,10 +163,7 @@ fn members(
 
 impl Value {
     pub fn parse(raw: Option<Raw>) -> serde_json::Result<Self> {
-        raw.map_or(Ok(Self::new(Data::Null)), |raw| {
-            let room = (raw.get().len() / BYTES_IN_A_MEMBER).clamp(4, 64);
-            serde_json::Deserializer::from_str(raw.get()).deserialize_any(ValueVisitor { room })
-        })
+        ValueVisitor::<false>::read(raw)
     }
 
     /// One member of an object, which is absent if there is no such member or no object.
@@ -161,7 +187,7 @@ impl Value {
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.
     pub fn parse_mask(raw: Option<Raw>) -> serde_json::Result<Self> {
-        Self::parse(raw.filter(|raw| raw.may_mark()))
+        ValueVisitor::<true>::read(raw.filter(|raw| raw.may_mark()))
     }
 
     /// Parses each string that holds JSON. Fails only on nesting past the limit.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+const RUN: usize = 32;
+
 fn is_active(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -23,18 +25,21 @@ pub fn inert_json(json: String) -> String {
 }
 
 fn escape(text: &str, is_active: impl Fn(char) -> bool) -> Cow<'_, str> {
-    const RUN: usize = 16;
     let (mut escaped, mut copied) = (String::new(), 0);
-    let may_matter = |byte: u8| matches!(byte, ..b' ' | b'#' | 0x7f | 0xc2 | 0xd8 | 0xe2);
+    let may_matter = |byte: u8| (byte < b' ') | (byte == b'#') | (byte >= 0x7f);
     // Without an early exit, the compiler tests a run of bytes at once.
-    let has_any = |run: &[u8]| run.iter().fold(false, |any, byte| any | may_matter(*byte));
-    let runs = text
-        .as_bytes()
-        .chunks(RUN)
-        .enumerate()
-        .filter(|(_, run)| has_any(run));
-    let bytes = runs.flat_map(|(number, run)| (number * RUN..).zip(run));
-    for (at, _) in bytes.filter(|(_, byte)| may_matter(**byte)) {
+    let has_any = |run: &[u8; RUN]| {
+        run.iter()
+            .fold(0, |any, byte| any | u8::from(may_matter(*byte)))
+            != 0
+    };
+    let (runs, rest) = text.as_bytes().as_chunks();
+    let doubtful = runs.iter().enumerate().filter(|(_, run)| has_any(run));
+    let doubtful = doubtful
+        .map(|(number, run)| (number, &run[..]))
+        .chain([(runs.len(), rest)]);
+    let bytes = doubtful.flat_map(|(number, run)| (number * RUN..).zip(run));
+    for (at, _) in bytes.filter(|(at, byte)| may_matter(**byte) && text.is_char_boundary(*at)) {
         let opener = ["##[", "##vso["]
             .into_iter()
             .find(|it| text[at..].starts_with(it));

@@ -12,6 +12,9 @@ use serde_json::json;
 use std::borrow::Cow;
 
 const VERSION: u32 = 1;
+const FINDINGS_IN_A_PIECE: usize = 64;
+/// Enough for most, so that a piece is seldom copied as it grows.
+const BYTES_IN_A_FINDING: usize = 1024;
 
 #[derive(Serialize)]
 struct Finding<'a> {
@@ -86,11 +89,21 @@ struct Difference<'a> {
 }
 
 /// One finding to a line, so that the output can be read and searched as it is.
-pub fn render(report: &Report) -> String {
-    let line = |entry| {
-        inert_json(serde_json::to_string(&finding(entry)).expect("a finding has only string keys"))
-    };
-    let findings = crate::parallel::map(&report.entries, 256, line);
+pub fn render(report: &Report) -> Vec<String> {
+    let batches: Vec<_> = report.entries.chunks(FINDINGS_IN_A_PIECE).collect();
+    let mut pieces = crate::parallel::map(&batches, 4, |entries| {
+        let mut lines = Vec::with_capacity(entries.len() * BYTES_IN_A_FINDING);
+        for entry in *entries {
+            serde_json::to_writer(&mut lines, &finding(entry))
+                .expect("a finding has only string keys");
+            lines.extend(b",\n");
+        }
+        lines.pop();
+        inert_json(String::from_utf8(lines).expect("JSON is UTF-8"))
+    });
+    if let Some(last) = pieces.last_mut() {
+        last.remove(last.len() - ",\n".len());
+    }
     let errors: Vec<_> = report
         .problems
         .iter()
@@ -103,19 +116,13 @@ pub fn render(report: &Report) -> String {
     if let Some(fixed) = &report.fixed {
         summary["changed_files"] = json!(fixed.files);
     }
-    let mut text = format!("{{\"version\":{VERSION},\"findings\":[\n");
-    text.reserve(findings.iter().map(String::len).sum::<usize>() + findings.len() + 500);
-    for (at, line) in findings.iter().enumerate() {
-        text.extend([
-            line.trim_end(),
-            if at + 1 < findings.len() { ",\n" } else { "\n" },
-        ]);
-    }
-    text + &inert_json(format!(
+    pieces.insert(0, format!("{{\"version\":{VERSION},\"findings\":[\n"));
+    pieces.push(inert_json(format!(
         "],\"errors\":{},\"warnings\":{},\"summary\":{summary}}}",
         json!(errors),
         json!(report.warnings)
-    ))
+    )));
+    pieces
 }
 
 fn finding(entry: &Entry) -> Finding<'_> {
@@ -185,17 +192,12 @@ fn autofix(mend: &Mend) -> Autofix<'_> {
 }
 
 pub fn fix(fix: &Fix) -> String {
-    let last_resort = fix
-        .last_resort
-        .as_ref()
-        .map(|text| format!("Last resort: {text}"));
-    [&fix.text]
-        .into_iter()
-        .chain(&fix.code)
-        .chain(&last_resort)
-        .map(|line| super::inert(line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut text = super::inert(&fix.text).into_owned();
+    let lines = fix.code.iter().map(|line| ("\n", line));
+    for (lead, line) in lines.chain(fix.last_resort.iter().map(|line| ("\nLast resort: ", line))) {
+        text.extend([lead, &super::inert(line)]);
+    }
+    text
 }
 
 fn difference(shown: &Shown) -> Difference<'_> {

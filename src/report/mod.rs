@@ -234,13 +234,18 @@ impl Report {
     }
 
     pub fn render(&self, format: Format, style: &Style) -> String {
+        self.render_in_pieces(format, style).concat()
+    }
+
+    /// A long report is laid out side by side, and printing it needs no copy of the whole.
+    pub fn render_in_pieces(&self, format: Format, style: &Style) -> Vec<String> {
         match format {
-            Format::Text => text::render(self, style),
-            Format::Markdown => markdown::render(self, style),
+            Format::Text => vec![text::render(self, style)],
+            Format::Markdown => vec![markdown::render(self, style)],
             Format::Json => json::render(self),
-            Format::Sarif => sarif::render(self),
-            Format::Github => github::render(self),
-            Format::Gitlab => gitlab::render(self),
+            Format::Sarif => vec![sarif::render(self)],
+            Format::Github => vec![github::render(self)],
+            Format::Gitlab => vec![gitlab::render(self)],
         }
     }
 }

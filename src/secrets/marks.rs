@@ -51,7 +51,11 @@ impl Secrets<'_> {
                 }
             }
         }
-        if !self.known.iter().all(|known| known.is_empty()) {
+        let is_copy = |new: &Value| new.scalar().is_some_and(|text| self.is_copy(text));
+        if !self.known.iter().all(|known| known.is_empty())
+            && !before.is_unset()
+            && after.holds(&is_copy)
+        {
             self.mark_predecessors(before, after);
         }
     }

@@ -17,7 +17,12 @@ impl Secrets<'_> {
                     .bytes()
                     .all(|byte| byte.is_ascii_alphanumeric() || b"._-/".contains(&byte))
         };
-        let mut shown = String::new();
+        let mut shown = String::with_capacity(
+            steps
+                .iter()
+                .map(|it| it.name().map_or(4, str::len) + 2)
+                .sum(),
+        );
         for step in steps {
             let dot = if shown.is_empty() { "" } else { "." };
             match step {

@@ -134,6 +134,8 @@ impl<'a> Source<'a> {
         Source {
             is_edited: true,
             given: self.given().clone().into(),
+            absolute_root: self.absolute_root.clone(),
+            bounds: self.bounds.clone(),
             ..Source::new(self.named_root, self.plan, folders)
         }
     }

@@ -7,6 +7,8 @@ use super::syntax::Block;
 use super::written::{Why, Written};
 use crate::model::address::Address;
 use crate::model::value::Str;
+use crate::parallel::{self, ENOUGH_FOR_THREADS};
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// Blocks and arguments that hold addresses and settings, and no values.
@@ -40,27 +42,48 @@ pub enum Effect {
 impl Source<'_> {
     /// Every attribute and list of blocks of every instance of every block, in an order that an edit to a value keeps.
     pub fn readings(&self) -> Vec<Reading> {
-        let mut survey = Survey {
-            source: self,
-            readings: Vec::new(),
-            pending: Vec::from_iter(self.root_instance().cloned()),
-        };
-        while let Some(instance) = survey.pending.pop() {
-            for (name, block) in instance.module.folder.all(&self.folders.warnings) {
-                match block {
-                    Some(block) => survey.block(&instance, &name, &block),
-                    None => survey.unread(name),
-                }
+        let mut readings = Vec::new();
+        let mut instances = Vec::from_iter(self.root_instance().cloned());
+        while !instances.is_empty() {
+            let blocks = parallel::map(&instances, 2, |instance| {
+                let blocks = instance.module.folder.all(&self.folders.warnings);
+                blocks
+                    .into_iter()
+                    .map(move |(name, block)| (instance, name, block))
+                    .collect_vec()
+            });
+            let surveys = parallel::map(
+                &blocks.concat(),
+                ENOUGH_FOR_THREADS,
+                |(instance, name, block)| {
+                    let mut survey = Survey {
+                        source: self,
+                        readings: Vec::new(),
+                        children: Vec::new(),
+                    };
+                    match block {
+                        Some(block) => survey.block(instance, name, block),
+                        None => survey.unread(name),
+                    }
+                    survey
+                },
+            );
+            instances = Vec::new();
+            for survey in surveys {
+                readings.extend(survey.readings);
+                instances.extend(survey.children);
             }
         }
-        survey.readings
+        readings
     }
 }
 
+/// The readings of one block.
 struct Survey<'s, 'a> {
     source: &'s Source<'a>,
     readings: Vec<Reading>,
-    pending: Vec<Arc<Instance>>,
+    /// The module instances that it calls.
+    children: Vec<Arc<Instance>>,
 }
 
 impl Survey<'_, '_> {
@@ -73,13 +96,8 @@ impl Survey<'_, '_> {
         });
     }
 
-    fn unread(&mut self, name: String) {
-        self.add(
-            &name,
-            "",
-            Effect::Unread,
-            Written::unknown(Why::Unavailable),
-        );
+    fn unread(&mut self, name: &str) {
+        self.add(name, "", Effect::Unread, Written::unknown(Why::Unavailable));
     }
 
     fn block(&mut self, instance: &Arc<Instance>, name: &str, block: &Block) {
@@ -141,7 +159,7 @@ impl Survey<'_, '_> {
     fn instance(&mut self, instance: &Arc<Instance>, reader: &str, block: &Block, key: &Key) {
         let mut evaluator = Evaluator::new(self.source);
         let Some(repetition) = evaluator.repetition(instance, block, key) else {
-            return self.unread(reader.to_owned());
+            return self.unread(reader);
         };
         let child =
             (block.name == "module").then(|| evaluator.child(instance, &block.labels[0], key));
@@ -160,7 +178,7 @@ impl Survey<'_, '_> {
         Scope::of(instance).with(repetition.binding(), |scope| {
             self.attributes(reader, block, scope, effect)
         });
-        self.pending.extend(child);
+        self.children.extend(child);
     }
 
     fn attributes(
