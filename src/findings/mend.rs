@@ -231,6 +231,10 @@ fn why(left: &Left) -> String {
         Left::Differs => "The source is no longer what was planned. Plan again.",
         Left::Computed(None) => "An expression computes the value.",
         Left::Computed(Some(at)) => &format!("The expression at {} computes the value.", code(at)),
+        Left::Depends(at) => &format!(
+            "The edit suits only today's value of an expression{}.",
+            at.as_ref().map_or_default(|at| format!(" at {}", code(at)))
+        ),
         Left::Layout => "The way it is written allows no exact edit.",
         Left::Comment => "The edit would lose or misplace a comment.",
         Left::LineEnds => "The edit would change the file's line ends.",

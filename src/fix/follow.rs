@@ -80,6 +80,9 @@ fn descend(
                     Step::Field(_) => it.name.eq_ignore_ascii_case(name),
                     _ => it.name == name,
                 };
+                for errand in errands.iter().filter(|it| it.ends_at(depth)) {
+                    super::premises::in_object(&value, errand.step.difference)?;
+                }
                 let entry = object.members.iter().filter(is_it).at_most_one();
                 let entry = entry.map_err(|_| Left::KeyTaken)?;
                 let written = entry.map_or(name, |it| &it.name);

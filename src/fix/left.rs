@@ -15,6 +15,8 @@ pub enum Left {
     Differs,
     /// An expression yields the value, at this place if that is known.
     Computed(Option<Location>),
+    /// The edit is right only beside a value that an expression yields, at this place if that is known.
+    Depends(Option<Location>),
     /// It is written in a way that has no exact edit.
     Layout,
     Comment,

@@ -15,6 +15,7 @@ mod members;
 mod moved;
 mod names;
 mod place;
+mod premises;
 mod proposals;
 mod remedy;
 mod spell;

@@ -61,7 +61,12 @@ impl Placer<'_, '_> {
         match &wish.becomes {
             Some(Becomes::Value(wanted)) => {
                 keeps_secrets(wanted, wish.basis)?;
-                self.admitted(vec![self.replace(value, wanted)?], wish.basis)
+                let basis = if value.is_null() {
+                    basis_of_default(wanted, wish.basis)
+                } else {
+                    wish.basis
+                };
+                self.admitted(vec![self.replace(value, wanted)?], basis)
             }
             Some(_) => Err(Left::computed(value)),
             None if wish.reaches_inside() => self.inside(value, wish, reader),
@@ -157,8 +162,7 @@ impl Placer<'_, '_> {
                 (None, Some(Becomes::Value(wanted))) => {
                     keeps_secrets(wanted, inner.basis)?;
                     added.push((name.as_str(), wanted));
-                    // What AWS fills in may depend on values that another root sets otherwise.
-                    if inner.basis == Basis::Applied || !wanted.is_zero() {
+                    if basis_of_default(wanted, inner.basis) == Basis::Applied {
                         basis_of_added = Basis::Applied;
                     }
                 }
@@ -193,6 +197,15 @@ impl Placer<'_, '_> {
         }
         edits.extend(members::delete(gone));
         Ok(edits)
+    }
+}
+
+/// What AWS fills in may depend on values that another root sets otherwise.
+fn basis_of_default(wanted: &Value, basis: Basis) -> Basis {
+    if wanted.is_zero() {
+        basis
+    } else {
+        Basis::Applied
     }
 }
 

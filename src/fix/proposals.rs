@@ -4,7 +4,7 @@ use super::check::{Group, Trial};
 use super::moved::{self, Existing};
 use super::remedy::{self, Remedy};
 use super::splice::{Finish, Splicer};
-use super::{Applicability, Hunk, Left, Patch, Topic, follow, groups, hunks, place};
+use super::{Applicability, Hunk, Left, Patch, Topic, follow, groups, hunks, place, premises};
 use crate::judge::{Assessment, ChangeId};
 use crate::model::address::Address;
 use crate::parallel::ENOUGH_FOR_THREADS;
@@ -242,6 +242,9 @@ fn patch<'e>(
         let block = source.written_block(&address, steps[0].difference.path.attribute());
         let block = block.ok_or_else(|| missing(source, &address))?;
         let wish = follow::wish(&block, steps)?;
+        for step in steps {
+            premises::in_resource(source, &address, step.difference)?;
+        }
         let edits = place::edits(source, &address, &block, &wish)?;
         let is_in_block = |edit: &super::Edit| {
             (block.origin.span.as_ref()).is_some_and(|it| {

@@ -4,7 +4,7 @@ use super::{Applicability, Topic};
 use crate::compare::general::{KEY_DROPPED, KEY_IGNORED};
 use crate::compare::{Difference, Edit, Flag};
 use crate::judge::{Assessment, Move, Role, Verdict};
-use crate::model::path::{Path, Step};
+use crate::model::path::{Path, Step, prefixes};
 use crate::model::{Action, Kind};
 use crate::resource::{Context, Resource};
 use crate::rules::Knowledge;
@@ -90,6 +90,8 @@ struct Mender<'a, 'c> {
     misspelt: HashMap<(&'a [Step], &'a str), &'a Difference>,
     /// The objects that have a key which is never sent.
     with_stray_key: HashSet<&'a [Step]>,
+    /// The places of what is dropped, and of all that holds it.
+    around_dropped: HashSet<&'a [Step]>,
 }
 
 fn is_exact(difference: &Difference) -> bool {
@@ -127,9 +129,16 @@ impl<'a: 'c, 'c> Mender<'a, 'c> {
             .flags
             .iter()
             .filter(|flag| flag.rule == &KEY_DROPPED);
+        let dropped = assessment
+            .flags
+            .iter()
+            .filter(|flag| flag.kind == Kind::Dropped);
         Self {
             context,
             assessment,
+            around_dropped: dropped
+                .flat_map(|flag| prefixes(&flag.at.path.steps))
+                .collect(),
             with_stray_key: strays.map(|flag| parent(&flag.at.path)).collect(),
             respelt_by_aws: perpetual.map(|flag| flag.at.path.clone()).collect(),
             misspelt: assessment.flags.iter().filter_map(misspelling).collect(),
@@ -144,6 +153,12 @@ impl<'a: 'c, 'c> Mender<'a, 'c> {
             && self.with_stray_key.contains(around)
             && !self.misspelt.contains_key(&(around, name));
         is_exact(difference) && !may_be_meant && !self.with_stray_key.contains(steps)
+    }
+
+    /// AWS is sent the same without what is dropped, but to give up on that is the user's choice.
+    fn may_erase_dropped(&self, difference: &Difference) -> bool {
+        !matches!(difference.edit, Edit::Rename(_) | Edit::Reorder)
+            && self.around_dropped.contains(&difference.path.steps[..])
     }
 
     fn flags(&self, kind: Kind) -> impl Iterator<Item = &'a Flag> {
@@ -166,6 +181,13 @@ impl<'a: 'c, 'c> Mender<'a, 'c> {
             if let Some(misspelt) = self.misspelt.get(&(parent(path), name)) {
                 (*step, remedy.applicability) = (by_aws(misspelt), Applicability::Unsafe);
             }
+        }
+        if remedy
+            .respellings
+            .iter()
+            .any(|it| self.may_erase_dropped(it.difference))
+        {
+            remedy.applicability = Applicability::Unsafe;
         }
         remedy
     }

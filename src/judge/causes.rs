@@ -4,7 +4,7 @@ use super::assessment::{Role, Weighed};
 use crate::compare::general::{NO_LONGER_SET, NOT_VISIBLE};
 use crate::compare::{Difference, Site};
 use crate::model::Kind;
-use crate::model::path::Path;
+use crate::model::path::{Path, prefixes};
 use crate::model::value::{ABSENT, Str};
 use crate::resource::Resource;
 use crate::rules::Knowledge;
@@ -87,10 +87,6 @@ pub fn invisible(resource: &Resource, differences: &[Difference]) -> Vec<Differe
         .filter(|forced| !is_visible(forced))
         .map(not_visible)
         .collect()
-}
-
-pub fn prefixes<T>(steps: &[T]) -> impl Iterator<Item = &[T]> {
-    (1..=steps.len()).map(|length| &steps[..length])
 }
 
 /// One real cause makes it real; otherwise one undecidable cause makes it unknown.

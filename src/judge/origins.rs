@@ -1,13 +1,12 @@
 //! Says where a change comes from, when the plan shows that nobody typed it.
 
 use super::ChangeId;
-use super::causes::prefixes;
 use super::chains::Lineage;
 use super::draft::Draft;
 use super::open::{OpenValue, trail};
 use crate::compare::{Difference, Site};
 use crate::model::address::Address;
-use crate::model::path::{Path, Step};
+use crate::model::path::{Path, Step, prefixes};
 use crate::model::value::{Str, Value};
 use crate::model::{Action, Kind};
 use crate::plan::ResourceChange;

@@ -26,6 +26,10 @@ pub struct Path {
     pub outer: usize,
 }
 
+pub fn prefixes<T>(steps: &[T]) -> impl Iterator<Item = &[T]> {
+    (1..=steps.len()).map(|length| &steps[..length])
+}
+
 impl Path {
     /// One of `replace_paths`. Past the attribute a name may be a map's key, and is as secret as the attribute.
     pub fn of(names: &[Str], resource: &Value) -> Self {

@@ -171,23 +171,26 @@ pub fn values(shown: &Shown) -> String {
         _ if before == after && shown.kind == Kind::Real => format!("{}, changed", short(after)),
         _ if before == after || (is_summed_up(before) && is_summed_up(after)) => short(after),
         (Some(old), Some(new)) if old.len().max(new.len()) > WIDEST_VALUE => {
-            let shared = old
-                .bytes()
-                .zip(new.bytes())
-                .take_while(|(a, b)| a == b)
-                .count();
-            let from = old.floor_char_boundary(shared.saturating_sub(CONTEXT));
-            let around = |text: &str| {
-                format!(
-                    "{}{}",
-                    if from > 0 { "…" } else { "" },
-                    quoted(&shorten(text[from..].to_owned(), WIDEST_VALUE))
-                )
-            };
-            format!("{} → {}", around(old), around(new))
+            around_the_change(old, new, quoted)
+        }
+        _ if short(before) == short(after) => {
+            around_the_change(&before.to_string(), &after.to_string(), str::to_owned)
         }
         _ => format!("{} → {}", short(before), short(after)),
     }
+}
+
+/// Two long texts, from just before where they part.
+fn around_the_change(old: &str, new: &str, show: fn(&str) -> String) -> String {
+    let shared = old
+        .bytes()
+        .zip(new.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let from = old.floor_char_boundary(shared.saturating_sub(CONTEXT));
+    let lead = if from > 0 { "…" } else { "" };
+    let [old, new] = [old, new].map(|text| show(&shorten(text[from..].to_owned(), WIDEST_VALUE)));
+    format!("{lead}{old} → {lead}{new}")
 }
 
 /// The heart of a finding in a few words, with the plan's text between backticks.

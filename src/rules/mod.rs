@@ -6,6 +6,7 @@ mod knowledge;
 mod references;
 
 pub use aws::neighbours::home_of;
+pub use aws::premises::premises;
 pub use knowledge::Knowledge;
 pub use references::{Arity, only_names};
 

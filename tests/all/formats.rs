@@ -440,3 +440,16 @@ fn a_headline_names_the_attribute_that_its_reason_is_about() {
     );
     assert_holds(comment, &["`os_release_label`: EMR picked this label"]);
 }
+
+#[test]
+fn two_long_values_are_shown_from_where_they_part() {
+    let long = |last: &str| json!({"name": "a", "applications": {"a": "x".repeat(200), "b": last}});
+    let change = change(&format!("{CLUSTER}.it"), long("old"), long("new"));
+    let report = render(
+        &plan([change]).to_string(),
+        no_source(),
+        tfverdict::Format::Text,
+        false,
+    );
+    assert_holds(report, &[r#"b = "old" } → …"#, r#"b = "new" }"#]);
+}

@@ -370,3 +370,35 @@ fn a_document_that_cannot_be_evaluated_is_said_to_be_unchecked() {
         assert_lacks(report, unsaid);
     }
 }
+
+#[test]
+fn an_image_that_is_deleted_from_its_block_stays() {
+    const ENVIRONMENT: &str = "aws_batch_compute_environment.it";
+    for (line, template, kinds) in [
+        ("", json!([]), &["dropped"][..]),
+        ("image_id_override = \"ami-1\"", json!([]), &[]),
+        ("", json!([{"launch_template_id": "lt-1"}]), &[]),
+    ] {
+        let images = json!([{"image_type": "ECS_AL2", "image_id_override": "ami-1"}]);
+        let values = json!({"compute_resources": [{"ec2_configuration": images, "launch_template": template}]});
+        let mut plan = plan([acting(
+            change(ENVIRONMENT, values.clone(), values),
+            &["no-op"],
+        )]);
+        let mut image = json!({"image_type": {"constant_value": "ECS_AL2"}});
+        if !line.is_empty() {
+            image["image_id_override"] = json!({"constant_value": "ami-1"});
+        }
+        let expressions = json!({"compute_resources": [{"ec2_configuration": [image]}]});
+        plan["configuration"] = json!({"root_module": {"resources": [{"address": ENVIRONMENT, "expressions": expressions}]}});
+        let workspace = Workspace::new();
+        workspace.write("plan.json", plan.to_string()).write("main.tf", format!(
+            "resource \"aws_batch_compute_environment\" \"it\" {{\ncompute_resources {{\nec2_configuration {{\nimage_type = \"ECS_AL2\"\n{line}\n}}\n}}\n}}"
+        ));
+        assert_eq!(
+            workspace.run("--format json plan.json").json().kinds("it"),
+            kinds,
+            "{line} {template}"
+        );
+    }
+}

@@ -8,6 +8,7 @@ mod ecs;
 mod emr;
 pub(super) mod habits;
 pub(super) mod neighbours;
+pub(super) mod premises;
 
 use crate::compare::Site;
 use crate::compare::general::COMPUTED;

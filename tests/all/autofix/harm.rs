@@ -547,3 +547,106 @@ fn a_file_is_left_whatever_kind_of_block_or_configuration_file_names_it() {
         assert_leaves(&workspace, "plan.json", why);
     }
 }
+
+#[test]
+fn a_default_is_not_written_where_a_variable_can_change_what_it_depends_on() {
+    let router = json!({"name": "a", "firelensConfiguration": {"type": "fluentbit"}});
+    let mut as_root = router.clone();
+    as_root["user"] = "0".into();
+    let ports = |mapping| json!({"name": "a", "portMappings": [mapping]});
+    let (one_port, both) = (
+        ports(json!({"containerPort": 80})),
+        ports(json!({"containerPort": 80, "hostPort": 80})),
+    );
+    let others = r#"locals {
+      nothing = null
+      port    = 80
+      lens    = { type = "fluentbit" }
+      mode    = "host"
+    }"#;
+    let (lens, port) = (
+        r#"firelensConfiguration = { type = "fluentbit" }"#,
+        "portMappings = [{ containerPort = 80 }]",
+    );
+    for (before, after, fields, mode, edit) in [
+        (&as_root, &router, lens, "local.mode", Some(r#"user = "0""#)),
+        (
+            &as_root,
+            &router,
+            &format!("{lens}, user = null"),
+            "local.mode",
+            Some(r#"user = "0""#),
+        ),
+        (
+            &as_root,
+            &router,
+            &format!("{lens}, user = local.nothing"),
+            "local.mode",
+            None,
+        ),
+        (
+            &as_root,
+            &router,
+            "firelensConfiguration = local.lens",
+            "local.mode",
+            None,
+        ),
+        (&both, &one_port, port, r#""host""#, Some("hostPort = 80")),
+        (&both, &one_port, port, "local.mode", None),
+        (
+            &both,
+            &one_port,
+            "portMappings = [{ containerPort = local.port }]",
+            r#""host""#,
+            None,
+        ),
+    ] {
+        let [before, after] = [before, after]
+            .map(|it| json!({"network_mode": "host", "container_definitions": {"$json": [it]}}));
+        let mut plan = plan([change(TASK_IT, before, after)]);
+        let mut resource = configured(TASK_IT, "container_definitions");
+        resource["expressions"]["network_mode"] = match mode {
+            "local.mode" => json!({"references": [mode]}),
+            _ => json!({"constant_value": "host"}),
+        };
+        plan["configuration"] = json!({"root_module": {"resources": [resource]}});
+        let workspace = Workspace::new();
+        workspace
+            .write("plan.json", plan.to_string())
+            .write("others.tf", others)
+            .write(
+                "main.tf",
+                block(
+                    TASK_IT,
+                    &format!("network_mode = {mode}\n container_definitions"),
+                ),
+            )
+            .write(
+                "locals.tf",
+                locals(&format!(r#"jsonencode([{{ name = "a", {fields} }}])"#)),
+            );
+        match edit {
+            Some(edit) => {
+                workspace.run("--fix plan.json");
+                assert_holds(read(workspace.path("locals.tf")), &[edit]);
+            }
+            None => assert_leaves(&workspace, "plan.json", "suits only today's value"),
+        }
+    }
+}
+
+#[test]
+fn to_give_up_on_what_is_dropped_is_a_choice() {
+    let step = |args| json!([{"name": "a", "hadoop_jar_step": [{"args": args}]}]);
+    let workspace = resource(
+        IT,
+        "step",
+        step(json!(["a", "b"])),
+        step(json!(["a", "", "b"])),
+    );
+    let source = locals(r#"[{ name = "a", hadoop_jar_step = [{ args = ["a", "", "b"] }] }]"#);
+    workspace.write("locals.tf", &source).run("--fix plan.json");
+    assert_eq!(read(workspace.path("locals.tf")), source);
+    workspace.run("--fix=all plan.json");
+    assert_holds(read(workspace.path("locals.tf")), &[r#"["a", "b"]"#]);
+}

@@ -77,8 +77,8 @@ pub const PAIRS: &[(At, &[Pair])] = &[
         ("container-empty-nested", r#"{"containers":[{}]}"#, r#"{"containers":[{"resourceRequirements":[]}]}"#, r#"{"containers":[{"resourceRequirements":[{"type":"GPU","value":"1"}]}]}"#),
     ]),
     (NODES, &[
-        ("batch-node-range", r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":":3"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:2"}]}"#),
-        ("batch-node-range", r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:3"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"1:"}]}"#),
+        ("batch-node-range", r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":":"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:3"}]}"#),
+        ("batch-node-range", r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:3"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":":3"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"0:"}]}"#),
         ("batch-node-single", r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"2"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"2:2"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":"2:3"}]}"#),
         ("container-empty", r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":":"}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":":","instanceTypes":[]}]}"#, r#"{"numNodes":4,"nodeRangeProperties":[{"targetNodes":":","instanceTypes":["p4d"]}]}"#),
     ]),
@@ -180,6 +180,8 @@ pub const FLAGGED: &[(At, &[Flagged])] = &[
     ]),
     (RESOURCES, &[
         ("batch-instance-order-lost", CREATE, "{}", r#"{"allocation_strategy":"BEST_FIT_PROGRESSIVE_ORDERED","instance_type":["c5","r5"]}"#, r#"{"allocation_strategy":"BEST_FIT_PROGRESSIVE_ORDERED","instance_type":["c5"]}"#),
+        ("batch-update-refused", UPDATE, r#"{"type":"EC2"}"#, r#"{"type":"SPOT"}"#, r#"{"type":"ec2","max_vcpus":2}"#),
+        ("batch-update-refused", UPDATE, r#"{"allocation_strategy":"BEST_FIT","ec2_configuration":[{},{"image_id_override":"a"}]}"#, r#"{"allocation_strategy":"BEST_FIT","ec2_configuration":[{},{"image_id_override":"b"}]}"#, r#"{"allocation_strategy":"BEST_FIT","max_vcpus":2,"ec2_configuration":[{},{"image_id_override":"a"}]}"#),
         ("batch-update-becomes-replacement", UPDATE, r#"{"allocation_strategy":"SPOT_PRICE_CAPACITY_OPTIMIZED"}"#, r#"{"allocation_strategy":"BEST_FIT","launch_template":[{"version":"$unknown"}]}"#, r#"{"allocation_strategy":"SPOT_PRICE_CAPACITY_OPTIMIZED","launch_template":[{"version":"$unknown"}]}"#),
     ]),
     (QUEUE, &[

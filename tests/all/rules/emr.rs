@@ -143,7 +143,7 @@ pub const PAIRS: &[(At, &[Pair])] = &[
         ("emr-policy-threshold", r#""Threshold":20"#, r#""Threshold":20.0"#, r#""Threshold":20.5"#),
         ("emr-default", r#""Statistic":"AVERAGE","EvaluationPeriods":1"#, r#""Namespace":"AWS/ElasticMapReduce""#, r#""EvaluationPeriods":2"#),
         ("emr-policy-dimension", r#""Threshold":1"#, r#""Threshold":1,"Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"}]"#, r#""Threshold":1,"Dimensions":[{"Key":"JobFlowId","Value":"j-2"}]"#),
-        ("emr-policy-dimension", r#""Dimensions":[{"Key":"a","Value":"b"}]"#, r#""Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"},{"Key":"a","Value":"b"}]"#, r#""Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"}]"#),
+        ("emr-policy-dimension-among-others", r#""Dimensions":[{"Key":"a","Value":"b"}]"#, r#""Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"},{"Key":"a","Value":"b"}]"#, r#""Dimensions":[{"Key":"JobFlowId","Value":"${emr.clusterId}"}]"#),
     ]),
     (FLEET_TYPE, &[
         ("emr-default", r#""bid_price_as_percentage_of_on_demand_price":100"#, r#""bid_price_as_percentage_of_on_demand_price":0"#, r#""bid_price_as_percentage_of_on_demand_price":0,"bid_price":"1""#),

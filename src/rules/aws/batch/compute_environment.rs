@@ -44,7 +44,8 @@ resource_type! {
     },
     updates_in_place: |environment, path| {
         is_one_of(path, &["state", "service_role", "tags", "tags_all", "update_policy"])
-            || is_resource_field(path, &["min_vcpus", "max_vcpus", "desired_vcpus", "type"])
+            || is_resource_field(path, &["min_vcpus", "max_vcpus", "desired_vcpus"])
+            || (is_resource_field(path, &["type"]) && !refuses_new_instances(environment))
             || (is_resource_field(path, &["subnets", "security_group_ids"]) && is_fargate(environment))
             || (is_resource_field(path, UPDATABLE) && !is_left_out(environment, path) && obstacles(environment).is_empty())
     },
@@ -61,7 +62,7 @@ fn shape() -> Shape {
     };
     let is_not_eks = |site: &Site| site.resource.after.get("eks_configuration").is_empty();
     let resources = block([
-        ("type", any_case()),
+        ("type", any_case().checked_by(check_refused)),
         (
             "allocation_strategy",
             any_case().defaults_where("BEST_FIT", &DEFAULT, is_not_eks),
@@ -152,6 +153,10 @@ fn is_service_linked(role: &Value) -> bool {
         .is_some_and(|arn| arn.contains(":role/aws-service-role/batch.amazonaws.com"))
 }
 
+fn is_own_role(role: &Value) -> bool {
+    !role.is_empty() && !role.is_unknown() && !is_service_linked(role)
+}
+
 fn is_resource_field(path: &Path, names: &[&str]) -> bool {
     names
         .iter()
@@ -186,7 +191,7 @@ fn obstacles_where(environment: &Resource, is_from: impl Fn(Version) -> bool) ->
     let has_own_role = sides
         .iter()
         .map(|side| side.get("service_role"))
-        .any(|role| !role.is_empty() && !role.is_unknown() && !is_service_linked(role));
+        .any(is_own_role);
     let is_updatable =
         |side: &&Value| match side.block(RESOURCES).get("allocation_strategy").as_str() {
             Some("SPOT_PRICE_CAPACITY_OPTIMIZED") => is_from([6, 10, 0]),
@@ -248,6 +253,31 @@ fn advice(environment: &Resource, causes: &[&Difference]) -> Vec<String> {
         ));
     }
     advice
+}
+
+/// Batch's own conditions, as far as they are certain. The provider's are narrower.
+fn refuses_new_instances(environment: &Resource) -> bool {
+    let strategy = environment
+        .before
+        .block(RESOURCES)
+        .get("allocation_strategy");
+    let is_best_fit = strategy.is_empty() || strategy.as_str() == Some("BEST_FIT");
+    !is_fargate(environment) && (is_best_fit || is_own_role(environment.after.get("service_role")))
+}
+
+/// For what needs new instances, and what the provider updates without asking whether Batch can.
+pub fn check_refused(site: &Site, flags: &mut Vec<Flag>) {
+    let differs = match site.texts() {
+        Some((old, new)) => !old.eq_ignore_ascii_case(new),
+        None => site.before.is_list() && !site.after.holds_unknown() && site.before != site.after,
+    };
+    if differs && site.resource.action == Action::Update && refuses_new_instances(site.resource) {
+        let message = say!(
+            "A change to {} needs new instances. Batch swaps them only with its service-linked role and another strategy than `BEST_FIT`, so the apply fails.",
+            site.place()
+        );
+        flags.push(Flag::new(site, &REFUSED, message));
+    }
 }
 
 fn check_desired(site: &Site, flags: &mut Vec<Flag>) {
@@ -344,6 +374,14 @@ define_rules! {
         near_miss: "It is raised.",
         fix: "Remove `desired_vcpus`, and let Batch manage it.",
         evidence: "The Batch guide on updating compute environments.",
+    }
+    REFUSED = "batch-update-refused", Invalid {
+        summary: "Batch cannot swap this environment's instances",
+        example: "`type` goes from `EC2` to `SPOT`, or the second `ec2_configuration` changes, under `BEST_FIT`.",
+        reason: "The provider plans these as updates for any environment, and they need an infrastructure update.",
+        near_miss: "The environment has the service-linked role and `BEST_FIT_PROGRESSIVE`.",
+        fix: "Plan with `-replace` on the environment.",
+        evidence: "The API reference for ComputeResourceUpdate; the Batch guide on updating compute environments.",
     }
     NAME_CLASH = "batch-environment-name-clash", Invalid {
         summary: "two environments cannot have one name",

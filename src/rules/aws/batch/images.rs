@@ -1,7 +1,7 @@
 //! What a compute environment's instances start from: its launch template and its images.
 
 use super::DEFAULT;
-use super::compute_environment::{is_surely_not_updatable, swaps_instances};
+use super::compute_environment::{check_refused, is_surely_not_updatable, swaps_instances};
 use crate::compare::shape::{Shape, attributes, block, ordered, plain};
 use crate::compare::{Flag, Site};
 use crate::model::value::{ABSENT, Value};
@@ -38,10 +38,8 @@ pub fn configurations() -> Shape {
     let had_old_default = |site: &Site| {
         site.is_left_to_aws() && !site.before.is_empty() && has_type(site, ["ECS_AL2", "EKS_AL2"])
     };
-    // Batch may report the image of `image_id` or of a launch template here.
     let had_own_image = |site: &Site| {
-        let others = ["image_id", "launch_template"].map(|name| site.parent().before.get(name));
-        others.into_iter().all(Value::is_empty)
+        has_no_other_image(site)
             && site
                 .before
                 .items()
@@ -50,12 +48,24 @@ pub fn configurations() -> Shape {
     };
     let image = attributes([(
         OVERRIDE,
-        plain().filled_in(|_| true).checked_by(check_unknown),
+        plain()
+            .filled_in(|_| true)
+            .checked_by(check_unknown)
+            .kept_when_deleted(has_no_other_image),
     )]);
     ordered(image)
         .when(&OLD_DEFAULT, had_old_default)
         .filled_in(|site| !has_type(site, ["ECS_AL2023", "EKS_AL2023"]))
         .kept_when_deleted(had_own_image)
+        .checked_by(check_refused)
+}
+
+/// Batch may report the image of `image_id` or of a launch template as an override.
+fn has_no_other_image(site: &Site) -> bool {
+    let resources = site.resource.after.block("compute_resources");
+    ["image_id", "launch_template"]
+        .iter()
+        .all(|name| resources.get(name).is_empty())
 }
 
 fn changes_template_form(site: &Site) -> bool {

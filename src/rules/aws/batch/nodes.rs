@@ -53,43 +53,28 @@ pub fn properties() -> Shape {
     )
 }
 
-/// The first and last node, where `None` is an end that stays open because the number of nodes changes.
-fn nodes(site: &Site, targets: &str) -> Option<(i64, Option<i64>)> {
-    let document = site.parent().parent().parent();
-    let [old_count, new_count] = document
-        .sides()
-        .map(|side| side.field("numNodes").as_integer());
+/// The first and last node. An open end is no number, as only that lets a job be submitted with more nodes.
+fn nodes(targets: &str) -> Option<(i64, Option<i64>)> {
     let (first, last) = targets.split_once(':').unwrap_or((targets, targets));
-    let first = if first.is_empty() {
-        0
-    } else {
-        first.parse().ok()?
-    };
-    let last = if last.is_empty() {
-        old_count
-            .filter(|_| old_count == new_count)
-            .map(|count| count.saturating_sub(1))
-    } else {
-        Some(last.parse().ok()?)
-    };
-    Some((first, last))
+    let number = |text: &str| (!text.is_empty()).then(|| text.parse()).transpose().ok();
+    Some((number(first)?.unwrap_or(0), number(last)?))
 }
 
 fn same_nodes(site: &Site) -> Option<Ruling> {
     let (before, after) = site.texts()?;
     let are_ranges = before.contains(':') && after.contains(':');
     let rule = if are_ranges { &RANGE } else { &SINGLE_NODE };
-    (nodes(site, before)? == nodes(site, after)?).then_some(Ruling::By(rule))
+    (nodes(before)? == nodes(after)?).then_some(Ruling::By(rule))
 }
 
 define_rules! {
     RANGE = "batch-node-range", Spurious {
         summary: "the same nodes",
-        example: "`\"0:\"` becomes `\"0:3\"`, with four nodes.",
-        reason: "A range without a start begins at 0, and one without an end runs to the last node.",
-        near_miss: "`\"0:\"` becomes `\"0:3\"`, with five nodes.",
+        example: "`\"0:3\"` becomes `\":3\"`.",
+        reason: "A range without a start begins at 0.",
+        near_miss: "`\"0:3\"` becomes `\"0:\"`, even with four nodes: only an open range lets a job be submitted with another number of nodes.",
         fix: "Write the range as it was applied.",
-        evidence: "The API reference for NodeRangeProperty.",
+        evidence: "The API reference for NodeRangeProperty and NodeOverrides.",
     }
     SINGLE_NODE = "batch-node-single", Unknown {
         summary: "one node, with and without a range",

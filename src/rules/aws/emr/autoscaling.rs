@@ -59,11 +59,13 @@ fn alarm() -> Shape {
         plain()
             .when(&THRESHOLD, is_same_number)
             .must_be(&WRONG_TYPE, "a number", |value| number(value).is_some());
+    let is_added = |site: &Site| site.before.is_absent() && is_own_dimension(site.after);
     let dimension = object([("Key", text()), ("Value", text())])
-        .when(&OWN_DIMENSION, |site| {
-            site.before.is_absent() && is_own_dimension(site.after)
+        .when(&OWN_DIMENSION, move |site| {
+            is_added(site) && are_all_own(site.parent().after)
         })
-        .returned_as(&OWN_DIMENSION, |site| {
+        .when(&OWN_AMONG_OTHERS, is_added)
+        .returned_as(&OWN_AMONG_OTHERS, |site| {
             (is_own_dimension(site.after) && !are_all_own(site.parent().after))
                 .then(|| ABSENT.clone())
         });
@@ -197,9 +199,19 @@ define_rules! {
     OWN_DIMENSION = "emr-policy-dimension", Spurious {
         summary: "the provider never reads the cluster's own dimension back",
         example: "`Dimensions` holds `JobFlowId` with `${emr.clusterId}`, in the configuration only.",
-        reason: "EMR gives every alarm this dimension, and the provider takes it out of what it stores.",
+        reason: "It is EMR's default dimension, and the provider takes it out of what it stores.",
         near_miss: "Another dimension, or the id of another cluster.",
-        fix: "Leave the dimension out, and `Dimensions` too if it has no other.",
+        fix: "Leave `Dimensions` out.",
+        evidence: "The provider's code for reading a scaling policy; the API reference for MetricDimension.",
+    }
+    OWN_AMONG_OTHERS = "emr-policy-dimension-among-others", Unknown {
+        summary: "the provider never reads this dimension back, so the alarm may have it or not",
+        example: "`Dimensions` holds `Queue` and `JobFlowId`, and the state only `Queue`.",
+        reason: "The provider takes `JobFlowId` out of what it stores. AWS does not say whether EMR adds it beside other dimensions.",
+        near_miss: "Another dimension is added or removed.",
+        leans: "spurious if the diff keeps coming back, real if this edit adds the dimension.",
+        check: "Look at the alarm's dimensions in CloudWatch.",
+        fix: "Keep the dimension if the metric has it, as the alarm may otherwise watch another. The update then recurs, and sends the same policy.",
         evidence: "The provider's code for reading a scaling policy; the API reference for MetricDimension.",
     }
     WRONG_TYPE = "emr-policy-wrong-type", Invalid {
