@@ -1,19 +1,24 @@
 //! Uses every core where there is enough work to pay for starting threads.
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::LazyLock;
 
 /// Below this many resources or findings, threads cost more than they save.
 pub const ENOUGH_FOR_THREADS: usize = 32;
 
 /// `None` where threads cannot start, as under a tight `ulimit`.
-static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-    let stack_for_deep_values = 8 << 20;
-    rayon::ThreadPoolBuilder::new()
-        .stack_size(stack_for_deep_values)
-        .build()
-        .ok()
-});
+fn pool() -> Option<&'static ThreadPool> {
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        let stack_for_deep_values = 8 << 20;
+        let builder = ThreadPoolBuilder::new().stack_size(stack_for_deep_values);
+        // To hand each job over and sleep would cost more than a small job takes.
+        builder.use_current_thread().build().ok()
+    });
+    // Any other thread, as in tests, might wait for a member that is busy for good.
+    POOL.as_ref()
+        .filter(|pool| pool.current_thread_index().is_some())
+}
 
 /// Maps `items` in order, on several threads if there are at least `enough` of them.
 pub fn map<'a, T: Sync, R: Send>(
@@ -23,7 +28,7 @@ pub fn map<'a, T: Sync, R: Send>(
 ) -> Vec<R> {
     // Items differ in cost, so a thread that took more would keep the others waiting at the end.
     let most_at_a_time = enough.div_ceil(4);
-    match (items.len() >= enough).then(|| POOL.as_ref()).flatten() {
+    match (items.len() >= enough).then(pool).flatten() {
         Some(pool) => pool.install(|| {
             items
                 .par_iter()
@@ -41,7 +46,7 @@ pub fn map_unordered<T: Send, R: Send>(
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> Option<R> + Sync + Send,
 ) -> Option<Vec<R>> {
-    match POOL.as_ref() {
+    match pool() {
         Some(pool) => pool.install(|| items.par_bridge().map(work).collect()),
         None => items.map(work).collect(),
     }
@@ -53,7 +58,7 @@ pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    match worth_threads.then(|| POOL.as_ref()).flatten() {
+    match worth_threads.then(pool).flatten() {
         Some(pool) => pool.join(a, b),
         None => (a(), b()),
     }

@@ -81,7 +81,7 @@ pub(super) fn of_verdict(subject: &Subject, verdict: &Verdict) -> Pin {
     let object = verdict
         .stake
         .is_some()
-        .then(|| Object::of(subject.context, assessment.change));
+        .then(|| Object::with(subject.context, assessment.change, &assessment.birthmarks));
     let mut parts = Parts::new(subject);
     parts.head.add(if assessment.action == Action::Update {
         "update"

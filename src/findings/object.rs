@@ -4,23 +4,9 @@ use super::Fingerprint;
 use crate::model::value::{ABSENT, Data, Str, Value};
 use crate::plan::ResourceChange;
 use crate::resource::Context;
+use crate::rules::birthmarks::{self, Birthmarks, FULL_NAMES, IDS};
 use crate::secrets::{Known, Names, Secrets};
 
-/// These name the account or the project too.
-const FULL_NAMES: [&str; 2] = ["arn", "self_link"];
-/// An id or an ARN may be only a name, which the next object has too. These are new each time.
-const BIRTHMARKS: &[&str] = &[
-    "cluster_id",
-    "cluster_resource_id",
-    "create_time",
-    "created_at",
-    "creation_date",
-    "creation_time",
-    "creation_timestamp",
-    "ecs_cluster_arn",
-    "resource_id",
-    "unique_id",
-];
 /// These change while the object stays.
 const PASSING: &[&str] = &["state", "status"];
 
@@ -33,15 +19,26 @@ pub struct Object {
 
 impl Object {
     pub fn of(context: &Context, change: &ResourceChange) -> Self {
+        Self::with(context, change, &birthmarks::of(&before(change)))
+    }
+
+    /// Most objects need no more than these.
+    pub(super) fn with(
+        context: &Context,
+        change: &ResourceChange,
+        birthmarks: &Birthmarks,
+    ) -> Self {
         let mask = Value::parse_mask(change.change.before_sensitive).unwrap_or(true.into());
-        let read = |is_wanted: &dyn Fn(&str) -> bool| {
-            let mut before =
-                Value::parse_members(change.change.before, is_wanted).unwrap_or(ABSENT.clone());
-            before.apply_sensitive(&mask);
-            before
+        let marked = |mut values: Value| {
+            values.apply_sensitive(&mask);
+            values
         };
-        let names =
-            read(&|name| name == "id" || FULL_NAMES.contains(&name) || BIRTHMARKS.contains(&name));
+        let names = birthmarks.iter();
+        let names = marked(Value::object(
+            names
+                .map(|(name, text)| ((*name).into(), text.as_str().into()))
+                .collect(),
+        ));
         let (unlisted, none) = (Names::default(), Known::default());
         let secrets = context.secrets(&none);
         let without_config = Secrets {
@@ -52,15 +49,12 @@ impl Object {
             let value = names.get(name);
             value
                 .as_str()
-                .filter(|text| !text.is_empty() && !without_config.hides_any_of(value))
+                .filter(|_| !without_config.hides_any_of(value))
         };
         let full_names = FULL_NAMES.map(public);
 
         let mut hash = Fingerprint::default();
-        for name in full_names
-            .into_iter()
-            .chain(["id"].iter().chain(BIRTHMARKS).map(|name| public(name)))
-        {
+        for name in full_names.into_iter().chain(IDS.map(public)) {
             hash.add(name.unwrap_or_default());
         }
         if full_names.iter().any(Option::is_some) {
@@ -69,7 +63,7 @@ impl Object {
                 is_only_named: false,
             };
         }
-        let mut before = outline(read(&|_| true));
+        let mut before = outline(marked(before(change)));
         let is_only_named = !public("id").is_some_and(|id| is_generated(id, &before));
         if is_only_named {
             secrets.mark(&mut before, &mut ABSENT.clone(), &[mask, ABSENT.clone()]);
@@ -93,6 +87,10 @@ impl Object {
             is_only_named,
         }
     }
+}
+
+fn before(change: &ResourceChange) -> Value {
+    Value::parse(change.change.before).unwrap_or(ABSENT.clone())
 }
 
 /// The strings and the tags of a resource.

@@ -7,6 +7,7 @@ use crate::model::value::{Str, Value};
 use crate::model::{Action, Kind, Rule, Stake};
 use crate::plan::ResourceChange;
 use crate::resource::Unchecked;
+use crate::rules::birthmarks::Birthmarks;
 use crate::secrets::Known;
 
 /// An assessment's place among those of its plan.
@@ -17,6 +18,8 @@ pub struct Assessment<'a> {
     pub change: &'a ResourceChange<'a>,
     pub action: Action,
     pub old: Identity,
+    /// Where the gate guards the old object: those of its attributes that tell it from all others.
+    pub birthmarks: Birthmarks,
     pub verdict: Option<Box<Verdict<'a>>>,
     pub flags: Box<[Flag]>,
     /// What every later plan will do, if some of the flags are perpetual.

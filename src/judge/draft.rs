@@ -9,7 +9,7 @@ use crate::model::Action;
 use crate::plan::{Actions, ResourceChange};
 use crate::prose::{code, shorten};
 use crate::resource::Resource;
-use crate::rules::Knowledge;
+use crate::rules::{Knowledge, birthmarks};
 use crate::secrets::Known;
 use anyhow::{Result, anyhow, bail, ensure};
 
@@ -65,6 +65,10 @@ impl<'a> Draft<'a> {
                 change,
                 action,
                 old: Identity::of(&resource.before),
+                birthmarks: match verdict.as_ref().and_then(|it| it.stake) {
+                    Some(_) => birthmarks::of(&resource.before),
+                    None => Box::default(),
+                },
                 verdict: verdict.map(Box::new),
                 flags: flags.into(),
                 recurs_as,

@@ -112,14 +112,13 @@ impl<'de, const IS_MASK: bool> Visitor<'de> for ValueVisitor<IS_MASK> {
     }
 }
 
-/// Reads the members of an object whose names pass a test, and stops at the `most`.
-struct MembersVisitor<'v, F> {
-    is_wanted: F,
-    most: usize,
-    found: &'v mut Vec<(Str, Value)>,
+/// Reads an object up to the member with this name.
+struct MemberVisitor<'v> {
+    name: &'v str,
+    found: &'v mut Option<Value>,
 }
 
-impl<'de, F: Fn(&str) -> bool> Visitor<'de> for MembersVisitor<'_, F> {
+impl<'de> Visitor<'de> for MemberVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -127,38 +126,15 @@ impl<'de, F: Fn(&str) -> bool> Visitor<'de> for MembersVisitor<'_, F> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while self.found.len() < self.most
-            && let Some(key) = map.next_key::<Str>()?
-        {
-            if (self.is_wanted)(&key) {
-                self.found.push((key, map.next_value()?));
-            } else {
-                map.next_value::<IgnoredAny>()?;
+        while let Some(key) = map.next_key::<Str>()? {
+            if key == self.name {
+                *self.found = Some(map.next_value()?);
+                break;
             }
+            map.next_value::<IgnoredAny>()?;
         }
         Ok(())
     }
-}
-
-fn members(
-    raw: Option<Raw>,
-    most: usize,
-    is_wanted: impl Fn(&str) -> bool,
-) -> serde_json::Result<Vec<(Str, Value)>> {
-    let mut found = Vec::new();
-    if let Some(text) = raw.map(Raw::get).filter(|text| text.starts_with('{')) {
-        let visitor = MembersVisitor {
-            is_wanted,
-            most,
-            found: &mut found,
-        };
-        let outcome = serde_json::Deserializer::from_str(text).deserialize_map(visitor);
-        // To serde_json, an object that is left early is malformed.
-        if found.len() < most {
-            outcome?;
-        }
-    }
-    Ok(found)
 }
 
 impl Value {
@@ -170,19 +146,18 @@ impl Value {
     pub fn parse_member(raw: Option<Raw>, name: &str) -> serde_json::Result<Self> {
         // Terraform escapes nothing in a name, and a search is much quicker than a parse.
         let key = Str::from_iter(["\"", name, "\""]);
-        let raw = raw.filter(|raw| raw.get().contains(key.as_str()));
-        let mut found = members(raw, 1, |key| key == name)?;
-        Ok(found
-            .pop()
-            .map_or(Self::new(Data::Absent), |member| member.1))
-    }
-
-    /// An object with only some of its members.
-    pub fn parse_members(
-        raw: Option<Raw>,
-        is_wanted: impl Fn(&str) -> bool,
-    ) -> serde_json::Result<Self> {
-        members(raw, usize::MAX, is_wanted).map(Self::object)
+        let may_have_it = |text: &&str| text.starts_with('{') && text.contains(key.as_str());
+        let Some(text) = raw.map(Raw::get).filter(may_have_it) else {
+            return Ok(Self::new(Data::Absent));
+        };
+        let mut found = None;
+        let visitor = MemberVisitor {
+            name,
+            found: &mut found,
+        };
+        let outcome = serde_json::Deserializer::from_str(text).deserialize_map(visitor);
+        // To serde_json, an object that is left early is malformed.
+        found.map_or_else(|| outcome.map(|()| Self::new(Data::Absent)), Ok)
     }
 
     /// Reads `after_unknown` or a sensitivity mask, unless it marks nothing.

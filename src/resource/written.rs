@@ -205,10 +205,13 @@ fn with_dynamic_blocks_unknown(mut written: Value, expression: &Value, planned: 
         Data::List(blocks) if expression.is_list() => {
             let schema = planned.items().first().map_or(&[][..], Value::entries);
             for (block, expressions) in blocks.iter_mut().zip(expression.items()) {
-                let mut entries = block.entries().to_vec();
+                let Data::Object(entries) = &mut block.data else {
+                    continue;
+                };
+                let mut entries = std::mem::take(entries);
                 for (name, planned) in schema.iter().filter(|entry| may_be_blocks(&entry.1)) {
-                    let inner = block.get(name).clone();
-                    entries.retain(|entry| entry.0 != name);
+                    let at = entries.iter().position(|entry| entry.0 == name);
+                    let inner = at.map_or(ABSENT.clone(), |at| entries.swap_remove(at).1);
                     entries.push((
                         name.clone(),
                         with_dynamic_blocks_unknown(inner, expressions.get(name), planned),

@@ -1,6 +1,7 @@
 //! What each attribute means, and the checks behind the flags. A file registers its type with [`resource_type!`].
 
 mod aws;
+pub mod birthmarks;
 mod data;
 mod knowledge;
 mod references;
