@@ -44,7 +44,8 @@ impl Line {
 }
 
 pub fn lines(text: &[u8]) -> Vec<Line> {
-    let (mut lines, mut line) = (Vec::new(), Line::default());
+    let most = memchr::memchr_iter(b'\n', text).count() + 1;
+    let (mut lines, mut line) = (Vec::with_capacity(most), Line::default());
     let (mut at, mut opened_before_equals, mut has_code) = (0, 0, false);
     loop {
         let rest = text.get(at..).unwrap_or_default();

@@ -4,6 +4,7 @@ use super::check::{self, Group, Trial};
 use super::splice::{Finish, Splicer};
 use super::{Applicability, Edit, Left, Patch, Proposal, Proposals, groups, unheard};
 use crate::files::Draft;
+use crate::parallel::map_waiting;
 use crate::source::written::File;
 use crate::source::{Folders, Source};
 use foldhash::HashSet;
@@ -142,16 +143,15 @@ impl<'a> Fixer<'a> {
             let contents = self
                 .splicer
                 .contents(self.edits(&due).into_iter().flatten(), Finish::LaidOut);
-            // Most of the time is spent waiting for the disk.
-            let drafts =
-                crate::parallel::map(&contents, 4, |(file, bytes)| match draft(file, bytes) {
-                    Ok(draft) => Ok((file, draft)),
-                    Err(error) => Err((file, error)),
-                });
+            let drafts = map_waiting(contents, |(file, bytes)| match draft(&file, &bytes) {
+                Ok(draft) => Ok((file, draft)),
+                Err(error) => Err((file, error)),
+            });
             let (drafts, mut failed): (Vec<_>, Vec<_>) = drafts.into_iter().partition_result();
             let is_ready = failed.is_empty();
-            for (file, draft) in drafts.into_iter().filter(|_| is_ready) {
-                match draft.commit() {
+            let drafts = if is_ready { drafts } else { Vec::new() };
+            for (file, committed) in map_waiting(drafts, |(file, draft)| (file, draft.commit())) {
+                match committed {
                     Ok(()) => outcome.changed.push(file.path.clone()),
                     Err(error) => failed.push((file, error)),
                 }

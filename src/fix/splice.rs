@@ -50,11 +50,12 @@ impl Window<'_> {
 
 /// Each of the formatter's rules is applied only if the old text kept it.
 fn laid_out_like(old: &[u8], mut new: Vec<u8>, levels: &Levels) -> Vec<u8> {
-    if align::indented(old, levels.clone()) == old {
-        new = align::indented(&new, levels.clone());
-    }
-    if align::aligned(old) == old {
-        new = align::aligned(&new);
+    let indented = |text: &[u8]| align::indented(text, levels.clone());
+    for rule in [&indented as &dyn Fn(&[u8]) -> Vec<u8>, &align::aligned] {
+        let formatted = rule(&new);
+        if formatted != new && rule(old) == old {
+            new = formatted;
+        }
     }
     new
 }
