@@ -66,7 +66,8 @@ pub fn join<A: Send, B: Send>(
 
 /// Maps `items` in order, where the work is mostly to wait for the disk, so that more threads than cores help.
 pub fn map_waiting<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
-    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().num_threads(6).build().ok());
+    static POOL: LazyLock<Option<ThreadPool>> =
+        LazyLock::new(|| ThreadPoolBuilder::new().num_threads(6).build().ok());
     match (items.len() >= 4).then(|| POOL.as_ref()).flatten() {
         Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
         None => items.into_iter().map(work).collect(),

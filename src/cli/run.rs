@@ -194,29 +194,10 @@ impl<'a> Run<'a> {
         report: &mut Report,
     ) {
         let is_stream = documents.len() > 1;
-        let mut in_repository = None;
         for (at, document) in documents.into_iter().enumerate() {
-            let suffix = if is_stream {
-                format!("#{}", at + 1)
-            } else {
-                String::new()
-            };
-            let shown = input.name() + &suffix;
+            let name = PlanName::new(input, (number, at), is_stream);
             match document {
                 Ok(plan) => {
-                    let file = in_repository.get_or_insert_with(|| {
-                        input
-                            .path
-                            .as_deref()
-                            .map_or(input.name(), crate::repository::relative)
-                    });
-                    let name = PlanName {
-                        shown,
-                        in_repository: format!("{file}{suffix}"),
-                        file: input.path.clone(),
-                        folder: crate::repository::relative(&Path::new(".").join(input.folder())),
-                        number: (number, at),
-                    };
                     let is_last = self.is_lone && !is_stream;
                     let root = input.source(self.source);
                     let context =
@@ -229,7 +210,7 @@ impl<'a> Run<'a> {
                         std::mem::forget(plan);
                     }
                 }
-                Err(refusal) => refuse(input, shown, refusal, report),
+                Err(refusal) => refuse(input, name.shown, refusal, report),
             }
         }
     }
@@ -263,7 +244,7 @@ impl<'a> Run<'a> {
         );
         let statuses = self
             .gate
-            .decide(&mut findings, context, &name.for_waivers());
+            .decide(&mut findings, context, || name.for_waivers());
         let entry = |(finding, status)| Entry {
             plan: name.clone(),
             finding,

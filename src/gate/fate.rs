@@ -28,7 +28,7 @@ impl Waivers {
 
     /// Notes what one plan makes of the waivers.
     pub(super) fn observe(&self, findings: &[Box<Finding>], context: &Context, plan: &PlanNames) {
-        if self.all.is_empty() {
+        if self.is_empty() {
             return;
         }
         let mut seen = Vec::new();

@@ -56,6 +56,10 @@ impl Waivers {
         })
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// The numbers of the waivers whose `address` and `plan` match, in the order of the files.
     pub(super) fn about(&self, address: &str, plan: &PlanNames) -> Vec<usize> {
         let mut found = self.unindexed.clone();

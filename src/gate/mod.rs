@@ -36,12 +36,13 @@ pub struct Gate {
 
 impl Gate {
     /// The status of each of one plan's findings.
-    pub fn decide(
+    pub fn decide<'p>(
         &self,
         findings: &mut [Box<Finding>],
         context: &Context,
-        plan: &PlanNames,
+        plan: impl FnOnce() -> PlanNames<'p>,
     ) -> Vec<Status> {
+        let plan = &(!self.waivers.is_empty()).then(plan).unwrap_or_default();
         self.waivers.observe(findings, context, plan);
         let own: Vec<Vec<&Waiver>> = findings
             .iter()

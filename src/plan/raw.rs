@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
 
 /// Like serde_json's `&RawValue`, which checks its text twice and so doubles the time that a plan takes to read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Raw<'a>(pub &'a str);
 
 impl<'a> Raw<'a> {

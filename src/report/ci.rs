@@ -68,7 +68,7 @@ pub fn items(report: &Report) -> Vec<Item<'_>> {
             .copied()
             .find(|rule| rule.kind == finding.kind);
         let fingerprint = Fingerprint::default()
-            .add(&entry.plan.in_repository)
+            .add(entry.plan.in_repository())
             .add(finding.pin.fingerprint())
             .finish();
         let repeat = *repeats

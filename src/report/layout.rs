@@ -63,6 +63,10 @@ pub fn listed<'a, 'b>(entries: &'b [&'a Entry], verbose: bool) -> (&'b [&'a Entr
 pub fn sections(report: &Report) -> Vec<Section<'_>> {
     let mut sections: Vec<Section> = Vec::new();
     let mut of_leader = HashMap::<_, usize>::default();
+    #[expect(
+        clippy::mutable_key_type,
+        reason = "a plan's name is no part of the key"
+    )]
     let mut by_explanation = HashMap::<(Option<usize>, Explanation), usize>::default();
     for explanation in crate::parallel::map(&report.entries, ENOUGH_FOR_THREADS, Explanation::of) {
         let entry = explanation.entry;

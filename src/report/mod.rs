@@ -14,6 +14,7 @@ mod markup;
 mod mends;
 mod order;
 mod page;
+mod plan_name;
 mod sarif;
 mod text;
 pub mod waivers;
@@ -21,6 +22,7 @@ pub mod waivers;
 pub use escape::inert;
 pub use markdown::SMALLEST_COMMENT;
 pub use mends::Fixed;
+pub use plan_name::PlanName;
 
 use crate::findings::{Finding, Outlook};
 use crate::gate::{Status, Trigger};
@@ -28,7 +30,6 @@ use crate::model::Kind;
 use crate::prose::{code, count};
 use crate::resource::Unchecked;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -52,18 +53,6 @@ pub struct Style<'a> {
     pub verbose: bool,
     pub comment_id: Option<&'a str>,
     pub max_bytes: usize,
-}
-
-pub struct PlanName {
-    /// As the user gave it, with `#2` for the second document in a stream.
-    pub shown: String,
-    /// The same, from the repository's root.
-    pub in_repository: String,
-    pub file: Option<PathBuf>,
-    /// Its folder, or for standard input the current one, from the repository's root.
-    pub folder: String,
-    /// Its place among the run's plans.
-    pub number: (usize, usize),
 }
 
 pub struct Entry {

@@ -1,22 +1,12 @@
 //! The config file's entries that would let failing findings through.
 
-use super::{Entry, PlanName, Report, inert};
-use crate::gate::PlanNames;
+use super::{Entry, Report, inert};
 use crate::secrets::quoted;
 use foldhash::HashMap;
 use jiff::civil::Date;
 use std::path::Path;
 
 pub const PLACEHOLDER: &str = "TODO: say why";
-
-impl PlanName {
-    pub fn for_waivers(&self) -> PlanNames<'_> {
-        PlanNames {
-            paths: [&self.shown, &self.in_repository],
-            folder: &self.folder,
-        }
-    }
-}
 
 /// The failing findings, less the followers that their leader's entry would waive.
 pub fn due(report: &Report) -> Vec<&Entry> {
@@ -62,13 +52,13 @@ pub(super) fn entry(report: &Report, entry: &Entry, reason: &str) -> String {
     // A stream's documents may come in any order, so only a file's name is worth keeping.
     let needs_plan = report.names_plans() || object.is_some_and(|object| object.is_only_named);
     if needs_plan && plan.file.is_some() {
-        fields.push(("plan", &plan.in_repository));
+        fields.push(("plan", plan.in_repository()));
     } else if object.is_some()
-        && !plan.folder.is_empty()
-        && Path::new(&plan.folder).is_relative()
-        && !plan.folder.starts_with('.')
+        && !plan.folder().is_empty()
+        && Path::new(plan.folder()).is_relative()
+        && !plan.folder().starts_with('.')
     {
-        fields.push(("written-in", &plan.folder));
+        fields.push(("written-in", plan.folder()));
     }
     fields.extend([("fingerprint", fingerprint.as_str()), ("reason", reason)]);
     let lines = fields

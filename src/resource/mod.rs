@@ -157,9 +157,11 @@ impl<'a> Resource<'a> {
         change: &'a ResourceChange<'a>,
         action: Action,
     ) -> serde_json::Result<Self> {
+        let (old_mask, new_mask) = (old.change.before_sensitive, change.change.after_sensitive);
+        // Each mask marks both sides, so one of two that are alike will do.
         let masks = [
-            Value::parse_mask(old.change.before_sensitive)?,
-            Value::parse_mask(change.change.after_sensitive)?,
+            Value::parse_mask(old_mask)?,
+            Value::parse_mask(new_mask.filter(|_| new_mask != old_mask))?,
         ];
         let unknown = Value::parse_mask(change.change.after_unknown)?;
         let mut after = read(change.change.after, &unknown)?;

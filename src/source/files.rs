@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::folder::{Folder, FolderKey};
-use super::paths::Bounds;
+use super::paths::{Bounds, real_path};
 use super::syntax::{self, Body, Expr};
 use super::written::{
     Builder, Data, File, Language, OVER_BUDGET, Outcome, Quoting, Stop, Text, UNSUPPORTED, Written,
@@ -44,18 +44,31 @@ pub struct Folders {
     edited_files: Arc<Cache<PathBuf, Arc<Opened>>>,
     /// Those of the folders that these were made from, which may have had the same edits.
     edited_before: Arc<Cache<PathBuf, Arc<Opened>>>,
+    /// For each root module's folder: its real path, and what may be read from it.
+    roots: Arc<Cache<PathBuf, Option<Root>>>,
     pub(super) warnings: Warnings,
 }
+
+pub(super) type Root = (PathBuf, Bounds);
 
 impl Folders {
     /// Reads these contents, and no other edits, in place of the files that have these real paths. What is as before is not parsed again.
     pub fn with_edits(&self, edits: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         Self {
             files: self.files.clone(),
+            roots: self.roots.clone(),
             edited_before: self.edited_files.clone(),
             edits: edits.into_iter().collect(),
             ..Self::default()
         }
+    }
+
+    pub(super) fn root(&self, folder: &Path) -> Option<Root> {
+        self.roots.get(folder.to_owned(), || {
+            let real = real_path(folder).ok()?;
+            let bounds = Bounds::around(&real);
+            Some((real, bounds))
+        })
     }
 
     pub(super) fn folder(&self, key: FolderKey) -> Arc<Folder> {

@@ -78,8 +78,7 @@ pub struct Source<'a> {
     folders: &'a Folders,
     is_edited: bool,
     steps_left: AtomicUsize,
-    absolute_root: OnceLock<Option<PathBuf>>,
-    bounds: OnceLock<Option<Bounds>>,
+    real_root: OnceLock<Option<files::Root>>,
     is_opentofu: OnceLock<bool>,
     root_instance: OnceLock<Option<Arc<Instance>>>,
     /// By dotted call names.
@@ -108,8 +107,7 @@ impl<'a> Source<'a> {
             folders,
             is_edited: false,
             steps_left: (PLAN_STEPS + RESOURCE_STEPS * plan.changes().count()).into(),
-            absolute_root: OnceLock::new(),
-            bounds: OnceLock::new(),
+            real_root: OnceLock::new(),
             is_opentofu: OnceLock::new(),
             root_instance: OnceLock::new(),
             modules: Cache::default(),
@@ -134,8 +132,7 @@ impl<'a> Source<'a> {
         Source {
             is_edited: true,
             given: self.given().clone().into(),
-            absolute_root: self.absolute_root.clone(),
-            bounds: self.bounds.clone(),
+
             ..Source::new(self.named_root, self.plan, folders)
         }
     }
@@ -206,17 +203,19 @@ impl<'a> Source<'a> {
         self.unit().map_or(self.named_root, |unit| &unit.root)
     }
 
+    fn real_root(&self) -> Option<&files::Root> {
+        self.real_root
+            .get_or_init(|| self.folders.root(self.root()))
+            .as_ref()
+    }
+
     fn absolute_root(&self) -> Outcome<&Path> {
-        let real = self
-            .absolute_root
-            .get_or_init(|| paths::real_path(self.root()).ok());
-        real.as_deref().ok_or(UNAVAILABLE)
+        Ok(&self.real_root().ok_or(UNAVAILABLE)?.0)
     }
 
     fn bounds(&self) -> Option<&Bounds> {
-        let around = || self.absolute_root().ok().map(Bounds::around);
         let of_unit = self.unit().map(|unit| &unit.bounds);
-        of_unit.or_else(|| self.bounds.get_or_init(around).as_ref())
+        of_unit.or_else(|| Some(&self.real_root()?.1))
     }
 
     /// Where a path in the configuration leads, if there is something within bounds.
