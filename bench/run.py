@@ -6,6 +6,7 @@ Needs hyperfine, tflint and GNU time. Builds tfverdict, and installs tfplan unde
 
 import argparse
 import json
+import random
 import shutil
 import subprocess
 import tempfile
@@ -26,17 +27,16 @@ FORMATS = ("text", "markdown", "json")
 def seconds(commands: list[str], folder: Path, rounds: int, prepare: str = "true") -> list[list[float]]:
     """Each command's times. They take turns, so that a host whose speed drifts slows them all alike."""
     shell = [] if any("|" in command for command in commands) else ["--shell=none"]
+    # A run pays for the memory that the one before it gave back, so no command always follows the same one.
+    chance = random.Random(1)
+    turns = [command for _ in range(rounds) for command in chance.sample(commands, len(commands))]
     with tempfile.NamedTemporaryFile() as results:
         options = ["--ignore-failure", "--runs=1", f"--prepare={prepare}", f"--export-json={results.name}", *shell]
-        subprocess.run(["hyperfine", *options, *commands * (rounds + 1)], cwd=folder, check=True, capture_output=True)
-        _warm_up, *measured = batched(json.load(results)["results"], len(commands))
+        subprocess.run(["hyperfine", *options, *commands, *turns], cwd=folder, check=True, capture_output=True)
+        measured = json.load(results)["results"][len(commands) :]
     # A run that judged nothing would be fast for the wrong reason.
-    assert all(run["exit_codes"][0] in (0, 1) for runs in measured for run in runs), commands
-    return [[run["median"] for run in runs] for runs in zip(*measured)]
-
-
-def batched(runs: list[inputs.Json], size: int) -> list[list[inputs.Json]]:
-    return [runs[at : at + size] for at in range(0, len(runs), size)]
+    assert all(run["exit_codes"][0] in (0, 1) for run in measured), commands
+    return [[run["median"] for turn, run in zip(turns, measured) if turn == command] for command in commands]
 
 
 def ratio(these: list[float], those: list[float]) -> float:
@@ -66,12 +66,12 @@ def beside_a_printer(folder: Path, mixed: Path, covered: Path) -> None:
     for number in range(500):
         shutil.copy(inputs.COVERED[number % len(inputs.COVERED)], folder / f"plans/{number}.json")
     heading("tfplan")
-    row("100 MB, 5% EMR, Batch and ECS", f"{PEER} {mixed}", f"{OURS} {mixed}", folder, 9)
-    row("The same through a pipe", f"cat {mixed} | {PEER}", f"cat {mixed} | {OURS}", folder, 9)
+    row("100 MB, 5% EMR, Batch and ECS", f"{PEER} {mixed}", f"{OURS} {mixed}", folder, 15)
+    row("The same through a pipe", f"cat {mixed} | {PEER}", f"cat {mixed} | {OURS}", folder, 15)
     (folder / "whole.json").write_bytes(b"\n" + mixed.read_bytes())
-    row("The same, read whole", f"{PEER} whole.json", f"{OURS} whole.json", folder, 9)
-    row("100 MB, all EMR, Batch and ECS", f"{PEER} {covered}", f"{OURS} {covered}", folder, 9)
-    row("A folder of 500 such plans", f"ls plans/* | xargs -P2 -n1 {PEER}", f"{OURS} plans", folder, 7)
+    row("The same, read whole", f"{PEER} whole.json", f"{OURS} whole.json", folder, 15)
+    row("100 MB, all EMR, Batch and ECS", f"{PEER} {covered}", f"{OURS} {covered}", folder, 15)
+    row("A folder of 500 such plans", f"ls plans/* | xargs -P2 -n1 {PEER}", f"{OURS} plans", folder, 15)
     row("A plan of 4 resources, with its source", f"{PEER} {SEEDS}", f"{OURS} {SEEDS}", folder, 100)
 
 
@@ -79,7 +79,7 @@ def beside_a_linter(folder: Path) -> None:
     restore = f"cp -RT {REPOSITORY} repository"
     heading("tflint")
     for name, option in [("A repository with modules, files and templates", ""), ("The same with `--fix`", "--fix")]:
-        row(name, f"tflint --force --chdir=repository {option}", f"{OURS} repository/plan.json {option}", folder, 15, restore)
+        row(name, f"tflint --force --chdir=repository {option}", f"{OURS} repository/plan.json {option}", folder, 31, restore)
 
 
 def growth(folder: Path) -> None:

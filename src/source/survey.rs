@@ -7,13 +7,15 @@ use super::syntax::Block;
 use super::written::{Why, Written};
 use crate::model::address::Address;
 use crate::model::value::Str;
-use crate::parallel::{self, ENOUGH_FOR_THREADS};
+use crate::parallel;
 use itertools::Itertools;
 use std::sync::Arc;
 
 /// Blocks and arguments that hold addresses and settings, and no values.
 const UNEVALUATED_BLOCKS: &[&str] = &["terraform", "moved", "removed"];
 const UNEVALUATED_ARGUMENTS: &[&str] = &["depends_on", "provider", "providers"];
+
+const RESOURCES_WORTH_THREADS: usize = 16;
 
 /// One thing that a configuration evaluates.
 pub struct Reading {
@@ -52,10 +54,14 @@ impl Source<'_> {
                     .map(move |(name, block)| (instance, name, block))
                     .collect_vec()
             });
-            let surveys = parallel::map(
-                &blocks.concat(),
-                ENOUGH_FOR_THREADS,
-                |(instance, name, block)| {
+            // How deep a chain of locals goes depends on what is known already, so they keep their order.
+            // No evaluation leads into a resource, whose values come from the plan.
+            let (resources, others): (Vec<_>, Vec<_>) = blocks
+                .into_iter()
+                .flatten()
+                .partition(|(_, _, block)| block.as_ref().is_some_and(|it| it.name == "resource"));
+            let survey =
+                |(instance, name, block): &(&Arc<Instance>, String, Option<Arc<Block>>)| {
                     let mut survey = Survey {
                         source: self,
                         readings: Vec::new(),
@@ -66,8 +72,9 @@ impl Source<'_> {
                         None => survey.unread(name),
                     }
                     survey
-                },
-            );
+                };
+            let mut surveys = others.iter().map(survey).collect_vec();
+            surveys.extend(parallel::map(&resources, RESOURCES_WORTH_THREADS, survey));
             instances = Vec::new();
             for survey in surveys {
                 readings.extend(survey.readings);

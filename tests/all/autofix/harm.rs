@@ -650,3 +650,12 @@ fn to_give_up_on_what_is_dropped_is_a_choice() {
     workspace.run("--fix=all plan.json");
     assert_holds(read(workspace.path("locals.tf")), &[r#"["a", "b"]"#]);
 }
+
+#[test]
+fn a_long_chain_of_locals_does_not_stop_an_edit() {
+    let link = |at: usize| format!("a{:04} = merge(local.a{at:04}, {{}})\n", at + 1);
+    let chain: String = (0..900).map(link).collect();
+    let workspace = beside(&format!("locals {{\na0000 = {{}}\n{chain}}}"));
+    workspace.run("--fix plan.json");
+    assert_holds(read(workspace.path("locals.tf")), &[CAPITAL]);
+}
