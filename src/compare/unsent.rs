@@ -46,7 +46,7 @@ impl Keys<'_> {
         };
         let (name, shape) = &self.fields.known[at];
         let site = self.object.child(Via::Field(name), &ABSENT, value);
-        if *name != key && self.has_rival(key, value) {
+        if *name != key && self.has_rival(name, value) {
             let message = say!(
                 "{} is spelt in two ways with two values, and one is never sent to AWS.",
                 site.place()
@@ -62,15 +62,12 @@ impl Keys<'_> {
         self.too_new(&site, shape)
     }
 
-    /// Another spelling of the key has another value. Only objects are merged.
-    fn has_rival(&self, key: &str, value: &Value) -> bool {
+    /// The API's own spelling of the field, or the first, has another value. Only objects are merged.
+    fn has_rival(&self, name: &str, value: &Value) -> bool {
         let replaces =
             |value: &Value| !value.is_object() && !value.is_unset() && !value.holds_unknown();
-
-        replaces(value)
-            && self.object.after.entries().iter().any(|(other, its)| {
-                other.eq_ignore_ascii_case(key) && replaces(its) && its != value
-            })
+        let rivals = [self.object.after.get(name), self.object.after.field(name)];
+        replaces(value) && rivals.iter().any(|its| replaces(its) && *its != value)
     }
 
     /// The provider has returned or encoded the key, so it knows it.
