@@ -4,7 +4,7 @@ use super::Fingerprint;
 use crate::model::value::{ABSENT, Data, Str, Value};
 use crate::plan::ResourceChange;
 use crate::resource::Context;
-use crate::rules::birthmarks::{self, Birthmarks, FULL_NAMES, IDS};
+use crate::rules::birthmarks::{self, FULL_NAMES, IDS};
 use crate::secrets::{Known, Names, Secrets};
 
 /// These change while the object stays.
@@ -23,22 +23,13 @@ impl Object {
     }
 
     /// Most objects need no more than these.
-    pub(super) fn with(
-        context: &Context,
-        change: &ResourceChange,
-        birthmarks: &Birthmarks,
-    ) -> Self {
+    pub(super) fn with(context: &Context, change: &ResourceChange, birthmarks: &Value) -> Self {
         let mask = Value::parse_mask(change.change.before_sensitive).unwrap_or(true.into());
         let marked = |mut values: Value| {
             values.apply_sensitive(&mask);
             values
         };
-        let names = birthmarks.iter();
-        let names = marked(Value::object(
-            names
-                .map(|(name, text)| ((*name).into(), text.as_str().into()))
-                .collect(),
-        ));
+        let names = marked(birthmarks.clone());
         let (unlisted, none) = (Names::default(), Known::default());
         let secrets = context.secrets(&none);
         let without_config = Secrets {

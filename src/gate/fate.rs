@@ -28,9 +28,6 @@ impl Waivers {
 
     /// Notes what one plan makes of the waivers.
     pub(super) fn observe(&self, findings: &[Box<Finding>], context: &Context, plan: &PlanNames) {
-        if self.is_empty() {
-            return;
-        }
         let mut seen = Vec::new();
         for finding in findings {
             for at in self.about(&finding.address, plan) {

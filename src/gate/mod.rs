@@ -42,12 +42,16 @@ impl Gate {
         context: &Context,
         plan: impl FnOnce() -> PlanNames<'p>,
     ) -> Vec<Status> {
-        let plan = &(!self.waivers.is_empty()).then(plan).unwrap_or_default();
-        self.waivers.observe(findings, context, plan);
-        let own: Vec<Vec<&Waiver>> = findings
-            .iter()
-            .map(|finding| self.waivers.covering(finding, plan))
-            .collect();
+        let own: Vec<Vec<&Waiver>> = if self.waivers.is_empty() {
+            vec![Vec::new(); findings.len()]
+        } else {
+            let plan = &plan();
+            self.waivers.observe(findings, context, plan);
+            findings
+                .iter()
+                .map(|finding| self.waivers.covering(finding, plan))
+                .collect()
+        };
         let inherited = self.inherited(findings, &own);
         let decide = |(at, finding): (usize, &mut Box<Finding>)| {
             let fired = self.fail_on.fired_by(finding);

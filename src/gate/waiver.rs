@@ -40,7 +40,6 @@ pub struct Place {
 }
 
 /// The names by which a waiver may know a plan.
-#[derive(Default)]
 pub struct PlanNames<'a> {
     /// As the user gave it, and from the repository's root.
     pub paths: [&'a str; 2],

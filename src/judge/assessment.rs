@@ -7,7 +7,6 @@ use crate::model::value::{Str, Value};
 use crate::model::{Action, Kind, Rule, Stake};
 use crate::plan::ResourceChange;
 use crate::resource::Unchecked;
-use crate::rules::birthmarks::Birthmarks;
 use crate::secrets::Known;
 
 /// An assessment's place among those of its plan.
@@ -19,7 +18,7 @@ pub struct Assessment<'a> {
     pub action: Action,
     pub old: Identity,
     /// Where the gate guards the old object: those of its attributes that tell it from all others.
-    pub birthmarks: Birthmarks,
+    pub birthmarks: Value,
     pub verdict: Option<Box<Verdict<'a>>>,
     pub flags: Box<[Flag]>,
     /// What every later plan will do, if some of the flags are perpetual.

@@ -6,6 +6,7 @@ use super::open::{Awaited, OpenValue};
 use super::{Court, flags, verdict};
 use crate::limits::{JSON_DEPTH, is_too_deep};
 use crate::model::Action;
+use crate::model::value::ABSENT;
 use crate::plan::{Actions, ResourceChange};
 use crate::prose::{code, shorten};
 use crate::resource::Resource;
@@ -67,7 +68,7 @@ impl<'a> Draft<'a> {
                 old: Identity::of(&resource.before),
                 birthmarks: match verdict.as_ref().and_then(|it| it.stake) {
                     Some(_) => birthmarks::of(&resource.before),
-                    None => Box::default(),
+                    None => ABSENT.clone(),
                 },
                 verdict: verdict.map(Box::new),
                 flags: flags.into(),

@@ -173,10 +173,10 @@ pub fn values(shown: &Shown) -> String {
         (Some(old), Some(new)) if old.len().max(new.len()) > WIDEST_VALUE => {
             around_the_change(old, new, quoted)
         }
-        _ if short(before) == short(after) => {
-            around_the_change(&before.to_string(), &after.to_string(), str::to_owned)
-        }
-        _ => format!("{} → {}", short(before), short(after)),
+        _ => match (short(before), short(after)) {
+            (old, new) if old != new => format!("{old} → {new}"),
+            _ => around_the_change(&before.to_string(), &after.to_string(), str::to_owned),
+        },
     }
 }
 

@@ -19,14 +19,12 @@ pub const IDS: [&str; 11] = [
     "unique_id",
 ];
 
-/// Those that one object has. They may be secrets.
-pub type Birthmarks = Box<[(&'static str, Str)]>;
-
-pub fn of(object: &Value) -> Birthmarks {
+/// Those that one object has, without marks. They may be secrets.
+pub fn of(object: &Value) -> Value {
     let birthmark = |(key, value): &(Str, Value)| {
         let text = value.as_str().filter(|text| !text.is_empty())?;
-        let name = FULL_NAMES.iter().chain(&IDS).find(|name| key == *name)?;
-        Some((*name, text.into()))
+        let is_one = FULL_NAMES.contains(&key.as_str()) || IDS.contains(&key.as_str());
+        is_one.then(|| (key.clone(), text.into()))
     };
-    object.entries().iter().filter_map(birthmark).collect()
+    Value::object(object.entries().iter().filter_map(birthmark).collect())
 }

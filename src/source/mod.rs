@@ -132,7 +132,6 @@ impl<'a> Source<'a> {
         Source {
             is_edited: true,
             given: self.given().clone().into(),
-
             ..Source::new(self.named_root, self.plan, folders)
         }
     }

@@ -60,19 +60,7 @@ impl Source<'_> {
                 .into_iter()
                 .flatten()
                 .partition(|(_, _, block)| block.as_ref().is_some_and(|it| it.name == "resource"));
-            let survey =
-                |(instance, name, block): &(&Arc<Instance>, String, Option<Arc<Block>>)| {
-                    let mut survey = Survey {
-                        source: self,
-                        readings: Vec::new(),
-                        children: Vec::new(),
-                    };
-                    match block {
-                        Some(block) => survey.block(instance, name, block),
-                        None => survey.unread(name),
-                    }
-                    survey
-                };
+            let survey = |block: &Listed| Survey::of(self, block);
             let mut surveys = others.iter().map(survey).collect_vec();
             surveys.extend(parallel::map(&resources, RESOURCES_WORTH_THREADS, survey));
             instances = Vec::new();
@@ -85,6 +73,9 @@ impl Source<'_> {
     }
 }
 
+/// A block by its name in a module instance. `None` if it cannot be read.
+type Listed<'i> = (&'i Arc<Instance>, String, Option<Arc<Block>>);
+
 /// The readings of one block.
 struct Survey<'s, 'a> {
     source: &'s Source<'a>,
@@ -93,7 +84,20 @@ struct Survey<'s, 'a> {
     children: Vec<Arc<Instance>>,
 }
 
-impl Survey<'_, '_> {
+impl<'s, 'a> Survey<'s, 'a> {
+    fn of(source: &'s Source<'a>, (instance, name, block): &Listed) -> Self {
+        let mut survey = Self {
+            source,
+            readings: Vec::new(),
+            children: Vec::new(),
+        };
+        match block {
+            Some(block) => survey.block(instance, name, block),
+            None => survey.unread(name),
+        }
+        survey
+    }
+
     fn add(&mut self, reader: &str, attribute: &str, effect: Effect, value: Written) {
         self.readings.push(Reading {
             reader: reader.to_owned(),

@@ -45,8 +45,7 @@ impl Source<'_> {
         let depth = real.iter().rev().position(|name| name == CACHE);
         let upwards = std::iter::repeat_n(Component::ParentDir, depth.map_or(0, |it| it + 1));
         let folder = paths::resolved(named, &upwards.collect::<PathBuf>());
-        let real_folder = paths::real_path(&folder).ok()?;
-        let mut bounds = Bounds::around(&real_folder);
+        let (real_folder, mut bounds) = self.folders.root(&folder)?;
         let configs = Config::of_unit(self, &folder);
         let source = configs.iter().find_map(|it| it.module_source(self));
         let module = source.as_ref().and_then(|it| it.folder.clone());

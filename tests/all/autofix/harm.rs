@@ -14,6 +14,16 @@ fn beside(blocks: &str) -> Workspace {
     workspace
 }
 
+/// A cluster whose document is `a.json`, at the root of a repository.
+fn reading_a_file() -> Workspace {
+    let workspace = cluster();
+    workspace
+        .write(".git/HEAD", "")
+        .write("locals.tf", locals(r#"file("a.json")"#))
+        .write("a.json", in_small_letters()["$json"].to_string());
+    workspace
+}
+
 /// Adds a resource of that plan, such as `block` writes.
 fn add_cluster(plan: &mut Value, name: &str, change: Value) {
     plan["resource_changes"]
@@ -333,11 +343,8 @@ fn a_null_that_only_a_type_supplies_has_no_edit() {
 #[test]
 fn another_root_module_that_reads_the_file_is_heard() {
     for argument in [r#"source = "../a.json""#, r#"etag = filemd5("../a.json")"#] {
-        let workspace = cluster();
+        let workspace = reading_a_file();
         workspace
-            .write(".git/HEAD", "")
-            .write("locals.tf", locals(r#"file("a.json")"#))
-            .write("a.json", in_small_letters()["$json"].to_string())
             .write(
                 "other/main.tf",
                 format!("resource \"a_b\" \"c\" {{ {argument} }}"),
@@ -497,16 +504,11 @@ fn a_block_without_instances_is_heard_unless_it_needs_the_same_edit() {
 #[test]
 fn a_file_that_a_root_module_without_a_plan_reads_is_left() {
     let with_other = |path: &str| {
-        let workspace = cluster();
-        workspace
-            .write(".git/HEAD", "")
-            .write("locals.tf", locals(r#"file("a.json")"#))
-            .write("a.json", in_small_letters()["$json"].to_string())
-            .write("other/a.json", "[]")
-            .write(
-                "other/main.tf",
-                format!("output \"a\" {{ value = length(jsondecode(file(\"{path}\"))) }}"),
-            );
+        let workspace = reading_a_file();
+        workspace.write("other/a.json", "[]").write(
+            "other/main.tf",
+            format!("output \"a\" {{ value = length(jsondecode(file(\"{path}\"))) }}"),
+        );
         workspace
     };
     let is_mended = |workspace: &Workspace, plans: &str| {
@@ -538,12 +540,8 @@ fn a_file_is_left_whatever_kind_of_block_or_configuration_file_names_it() {
             "also change `a_b.c`",
         ),
     ] {
-        let workspace = cluster();
-        workspace
-            .write(".git/HEAD", "")
-            .write("locals.tf", locals(r#"file("a.json")"#))
-            .write("a.json", in_small_letters()["$json"].to_string())
-            .write(file, text);
+        let workspace = reading_a_file();
+        workspace.write(file, text);
         assert_leaves(&workspace, "plan.json", why);
     }
 }
